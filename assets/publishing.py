@@ -1,0 +1,44 @@
+"""The commit point, and what is made from a published snapshot."""
+
+import dagster as dg
+
+from wikismith.build.exports import run_export
+from wikismith.build.publish import publish
+from wikismith.core.workspace import OWNER
+
+from .metadata import table_metadata
+from .resources import WorkspaceResource
+
+
+@dg.asset(deps=["kg_edges"], group_name="published")
+def live_wiki(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> dg.MaterializeResult[None]:
+    """Audits the candidate and publishes it: wiki/, its history, the search index and the graph."""
+    with workspace.building(context.run.run_id) as build:
+        done = publish(build)
+        metadata = table_metadata(done.manifest.view(build.workspace), "pages")
+        metadata |= {"snapshot": done.manifest.number, "changed": done.changed}
+        for audience in build.workspace.settings.audiences:
+            metadata[f"audience {audience}: wiki"] = dg.MetadataValue.path(build.workspace.wiki(audience))
+        return dg.MaterializeResult(metadata=metadata)
+
+
+def _export_asset(name: str, description: str) -> dg.AssetsDefinition:
+    @dg.asset(name=name, deps=[live_wiki], group_name="published", description=description)
+    def export(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> dg.MaterializeResult[None]:
+        with workspace.building(context.run.run_id) as build:
+            counts = run_export(build, name)
+        metadata = {
+            what if audience == OWNER else f"audience {audience}: {what}": count
+            for audience in counts
+            for what, count in counts[audience].items()
+        }
+        return dg.MaterializeResult(metadata=metadata)
+
+    return export
+
+
+PUBLISHING_ASSETS = [
+    live_wiki,
+    _export_asset("sft_dataset", "Training rows from current claims, in Hugging Face format: exports/sft/."),
+    _export_asset("wiki_site", "The wiki as a static site with search and a graph: exports/site/."),
+]

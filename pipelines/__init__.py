@@ -1,0 +1,18 @@
+"""Dagster's definitions. `defs` serves WIKISMITH_WORKSPACE, or else the current folder."""
+
+from typing import Any
+
+
+def __getattr__(name: str) -> Any:
+    # Made on demand, so that building one workspace does not depend on the current folder's settings.
+    if name == "defs":
+        from wikismith.core.workspace import Workspace
+
+        from .definitions import make_definitions
+
+        return globals().setdefault("defs", make_definitions(Workspace.open()))
+    raise AttributeError(name)
+
+
+def __dir__() -> list[str]:
+    return ["defs"]

@@ -1,0 +1,46 @@
+"""The workspace's Dagster instance."""
+
+from pathlib import Path
+from typing import Any
+
+import dagster as dg
+import yaml
+
+from wikismith.core.errors import Refused
+from wikismith.core.files import write_if_changed
+from wikismith.core.workspace import Workspace
+from wikismith.store.record import postgres_url
+
+# A stock dagster.yaml cannot choose its storage by a variable, so the one in use is generated.
+_DEFAULTS = {
+    "telemetry": {"enabled": False},
+    "nux": {"enabled": False},
+    "concurrency": {"runs": {"max_concurrent_runs": 1}},
+}
+
+
+def dagster_home(workspace: Workspace) -> Path:
+    """Write the instance's dagster.yaml: the defaults, the workspace's own, then the storage."""
+    settings: dict[str, Any] = _DEFAULTS | _own_settings(workspace.root / "dagster.yaml")
+    if postgres_url():
+        settings["storage"] = {"postgres": {"postgres_url": postgres_url()}}
+    home = workspace.state / "dagster"
+    write_if_changed(home / "dagster.yaml", yaml.safe_dump(settings).encode())
+    return home
+
+
+def open_instance(workspace: Workspace) -> dg.DagsterInstance:
+    try:
+        return dg.DagsterInstance.from_config(str(dagster_home(workspace)))
+    except dg.DagsterInvalidConfigError as error:
+        raise Refused(f"{workspace.root / 'dagster.yaml'}: {error.errors[0].message}") from error
+
+
+def _own_settings(path: Path) -> dict[str, Any]:
+    try:
+        settings = yaml.safe_load(path.read_bytes()) if path.exists() else None
+    except yaml.YAMLError as error:
+        raise Refused(f"{path} is not valid YAML: {error}") from error
+    if not isinstance(settings, dict | None):
+        raise Refused(f"{path} must hold keys and values.")
+    return settings or {}

@@ -1,0 +1,1 @@
+"""Running the stages, publishing what they made, and checking it."""

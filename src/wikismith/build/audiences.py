@@ -1,0 +1,27 @@
+"""Cuts the shared tables down to what one audience may see. Every later stage starts from these."""
+
+import polars as pl
+
+from ..core.workspace import OWNER, Workspace
+from ..store.tables import View
+
+_SHARED = ("sources", "chunks", "claims", "learned", "unfinished")
+
+
+def project(workspace: Workspace, shared: View, audience: str) -> dict[str, str]:
+    if audience == OWNER:
+        return {table: shared.files[table] for table in _SHARED}
+    sources = shared.read("sources").filter(pl.col("scope").is_in(workspace.settings.audiences[audience]))
+
+    def matching(table: str, column: str, visible: pl.Series) -> pl.DataFrame:
+        return shared.scan(table).filter(pl.col(column).is_in(visible.implode())).collect()
+
+    claims = matching("claims", "source_id", sources["source_id"])
+    tables = {
+        "sources": sources,
+        "chunks": matching("chunks", "source_id", sources["source_id"]),
+        "claims": claims,
+        "learned": matching("learned", "claim_id", claims["claim_id"]),
+        "unfinished": matching("unfinished", "item", sources["path"]),
+    }
+    return {name: shared.store.write(table) for name, table in tables.items()}

@@ -1,0 +1,36 @@
+"""What is made from a published snapshot, for each audience."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from ..core.files import write_if_changed
+from ..stages import dataset, site
+from ..stages.context import Context
+from ..store.lock import workspace_lock
+from ..store.manifests import published_manifest
+from ..store.tables import View
+
+_EXPORTERS: dict[str, tuple[str, Callable[[View, Path, Context], dict[str, int]]]] = {
+    "sft_dataset": ("sft", dataset.export),
+    "wiki_site": ("site", site.export),
+}
+EXPORTS = tuple(_EXPORTERS)
+
+
+def run_export(context: Context, name: str) -> dict[str, dict[str, int]]:
+    """Returns each audience's counts."""
+    workspace = context.workspace
+    folder, export = _EXPORTERS[name]
+    counts, unfinished = {}, {}
+    with workspace_lock(workspace):
+        manifest = published_manifest(workspace)
+        for audience in workspace.audiences:
+            own_context = replace(context, audience=audience)
+            view = manifest.view(workspace, audience)
+            counts[audience] = export(view, workspace.exports(audience) / folder, own_context)
+            unfinished[audience] = own_context.unfinished().to_dicts()
+        write_if_changed(workspace.derived / "exports" / f"{name}.json", msgspec.json.encode(unfinished))
+    return counts

@@ -1,0 +1,61 @@
+"""Brings each audience's wiki, history, index and graph up to a manifest. Running it twice is safe."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from ..core.files import write_if_changed
+from ..stages import graph
+from ..stages.context import Context
+from ..store.history import History
+from ..store.index import ensure_index
+from ..store.manifests import Manifest
+from ..store.tables import View
+from ..store.vault import Vault, content_hash
+from .log import record_log_entry, render_log
+
+_LOG_PAGE = "log.md"
+_PAGES_AT_ONCE = 2000
+
+
+def roll_forward(context: Context, manifest: Manifest) -> list[Path]:
+    """Returns the hand edits that were kept."""
+    kept = []
+    for audience in manifest.views.keys() & set(context.workspace.audiences):
+        view = manifest.view(context.workspace, audience)
+        ensure_index(view)
+        kept += _roll_wiki(context, manifest, view)
+        graph.export(view, context.workspace.exports(audience) / "graph")
+    return sorted(kept)
+
+
+def _roll_wiki(context: Context, manifest: Manifest, view: View) -> list[Path]:
+    workspace = context.workspace
+    message = record_log_entry(context, manifest, view)
+    log = render_log(context.record, view.audience).encode()
+    hashes = {path: content_hash(content) for path, content in _contents(view)} | {
+        _LOG_PAGE: content_hash(log)
+    }
+    vault = Vault(workspace, view.audience)
+    stale = set(vault.stale(hashes))
+
+    def stale_contents() -> Iterator[tuple[str, bytes]]:
+        if stale - {_LOG_PAGE}:
+            yield from _contents(view, stale)
+        if _LOG_PAGE in stale:
+            yield _LOG_PAGE, log
+
+    kept = vault.update(hashes, stale_contents())
+    history = History(workspace, view.audience)
+    committed = history.git_directory / "wikismith-log"
+    if stale or not committed.is_file() or committed.read_text() != hashes[_LOG_PAGE]:
+        history.commit(message)
+        write_if_changed(committed, hashes[_LOG_PAGE].encode())
+    return kept
+
+
+def _contents(view: View, paths: set[str] | None = None) -> Iterator[tuple[str, bytes]]:
+    pages = view.scan("pages").select("path", pl.col("markdown").cast(pl.Binary))
+    wanted = pages if paths is None else pages.filter(pl.col("path").is_in(list(paths)))
+    yield from wanted.collect().iter_rows(buffer_size=_PAGES_AT_ONCE)

@@ -1,0 +1,31 @@
+from typing import Any, get_args
+
+import click
+
+from ...core.options import BuildOptions
+from ...core.workspace import Workspace
+from ...engines.seam import TaskName
+from ..options import engine_option, in_workspace, max_cost_option
+from ..output import print_json, progress_bars
+
+
+@click.command("build")
+@engine_option
+@max_cost_option
+@click.option("--batch", is_flag=True, help="Use Message Batches: half price, picked up by a later build.")
+@click.option("--sample", type=click.IntRange(min=1), metavar="N", help="Buy extraction for only N sources.")
+@click.option("--refresh", multiple=True, type=click.Choice(get_args(TaskName)), help="Ask this task again.")
+@click.option("--allow-removals", is_flag=True, help="Build although raw/ has lost most of its sources.")
+@click.option("--until", metavar="ASSET", help="Stop after this asset, such as live_wiki.")
+@in_workspace
+def command(workspace: Workspace, as_json: bool, until: str | None, **options: Any) -> None:
+    """Compile raw/ into the wiki, graph, site and dataset, through Dagster."""
+    from ...pipelines.runner import run_build
+    from ...query.status import workspace_status
+    from ..summary import print_status
+
+    with progress_bars():
+        run_build(workspace, BuildOptions(**options), until)
+    status = workspace_status(workspace)
+    (print_json if as_json else print_status)(status)
+    raise SystemExit(0 if status.healthy else 1)

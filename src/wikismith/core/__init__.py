@@ -1,0 +1,1 @@
+"""Records, ids, table schemas, settings and errors."""

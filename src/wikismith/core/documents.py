@@ -1,0 +1,58 @@
+"""A source as plain text with its structure: what every reader returns."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import msgspec
+
+BlockKind = Literal["heading", "paragraph", "item", "step", "row", "field", "quote", "code", "image"]
+
+
+class Link(msgspec.Struct, frozen=True, array_like=True):
+    label: str  # as it stands in the block's text
+    target: str  # a URL, a relative path, or a wikilink's name
+
+
+class Block(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One heading, paragraph, list item (`step` if numbered), table row, header field, and so on.
+
+    The text has no markup, except that inline code keeps single backticks. A `field` reads
+    "Key: value" and a `row` "Column: value; Column: value", with the same pairs in `cells`.
+    """
+
+    kind: BlockKind
+    text: str
+    level: int = 0  # of a heading, from 1; of a list item, its depth from 0
+    line: int = 0  # where it starts in the file; line breaks in the text count on from it
+    locator: str = ""  # where lines mean nothing: "page 3", "slide 2", "sheet Q1, row 7", "00:01:12"
+    speaker: str = ""
+    date: str = ""  # a message's own date, in ISO form
+    cells: tuple[tuple[str, str], ...] = ()
+    links: tuple[Link, ...] = ()
+    image: str = ""  # for kind "image": what the source calls the picture; `text` is its caption, if any
+
+
+class Document(msgspec.Struct, frozen=True, omit_defaults=True):
+    blocks: tuple[Block, ...]
+    title: str = ""  # only if the content has one; the file's name is not part of a Document
+    date: str = ""  # "2025", "2025-04" or "2025-04-02"
+    author: str = ""
+    url: str = ""
+    aliases: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return BLOCK_SEPARATOR.join(block.text for block in self.blocks)
+
+    def placed_blocks(self) -> Iterable[tuple[int, Block]]:
+        """Each block with its offset in `text`."""
+        offset = 0
+        for block in self.blocks:
+            yield offset, block
+            offset += len(block.text) + len(BLOCK_SEPARATOR)
+
+
+BLOCK_SEPARATOR = "\n\n"
+encode_document = msgspec.json.Encoder().encode
+decode_document = msgspec.json.Decoder(Document).decode

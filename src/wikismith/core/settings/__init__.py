@@ -1,0 +1,80 @@
+"""wikismith.toml as one frozen object."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, TypeVar
+
+import msgspec
+
+from ..errors import Refused
+from .dataset import DatasetSettings
+from .graph import GraphSettings
+from .identity import IdentitySettings
+from .memory import MemorySettings
+from .models import ModelSettings
+from .pages import PageSettings
+from .reading import ReadingSettings
+from .review import ReviewSettings
+from .run import RunSettings
+from .search import SearchSettings
+from .section import Section
+from .training import TrainingSettings
+
+EngineName = Literal["offline", "claude", "openai", "exchange"]
+Trust = Literal["low", "normal", "high"]
+PRIVATE_SCOPE = "private"
+_AUDIENCE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+_Value = TypeVar("_Value", bound=str)
+
+
+class Settings(Section, frozen=True):
+    engine: EngineName = "offline"
+    scopes: dict[str, str] = {}
+    audiences: dict[str, list[str]] = {}
+    trust: dict[str, Trust] = {}
+    run: RunSettings = RunSettings()
+    reading: ReadingSettings = msgspec.field(default_factory=ReadingSettings)
+    models: ModelSettings = msgspec.field(default_factory=ModelSettings)
+    identity: IdentitySettings = msgspec.field(default_factory=IdentitySettings)
+    graph: GraphSettings = msgspec.field(default_factory=GraphSettings)
+    pages: PageSettings = msgspec.field(default_factory=PageSettings)
+    review: ReviewSettings = msgspec.field(default_factory=ReviewSettings)
+    dataset: DatasetSettings = msgspec.field(default_factory=DatasetSettings)
+    training: TrainingSettings = msgspec.field(default_factory=TrainingSettings)
+    search: SearchSettings = msgspec.field(default_factory=SearchSettings)
+    memory: MemorySettings = msgspec.field(default_factory=MemorySettings)
+
+    def __post_init__(self) -> None:
+        for name in self.audiences:
+            if not _AUDIENCE_NAME.fullmatch(name):
+                raise ValueError(f"the audience name {name!r} may hold only letters, digits, - and _")
+        if len({name.lower() for name in self.audiences}) < len(self.audiences):
+            raise ValueError("two audience names differ only in letter case, so they would share a folder")
+
+    def scope_of(self, path: str) -> str:
+        return _longest_match(self.scopes, path, PRIVATE_SCOPE)
+
+    def trust_of(self, path: str) -> Trust:
+        return _longest_match(self.trust, path, "normal")
+
+
+def _longest_match(by_folder: Mapping[str, _Value], path: str, default: _Value) -> _Value:
+    parts = _parts(path)
+    matches = [folder for folder in by_folder if parts[: len(_parts(folder))] == _parts(folder)]
+    return by_folder[max(matches, key=lambda folder: len(_parts(folder)))] if matches else default
+
+
+def _parts(path: str) -> list[str]:
+    return [part for part in path.replace("\\", "/").split("/") if part not in ("", ".")]
+
+
+def load_settings(path: Path) -> Settings:
+    if not path.exists():
+        return Settings()
+    try:
+        return msgspec.convert(tomllib.loads(path.read_text(encoding="utf-8-sig")), Settings)
+    except (ValueError, msgspec.ValidationError) as error:
+        problem = str(error).replace("Object contains unknown field", "unknown key").replace("`$.", "`")
+        raise Refused(f"{path}: {problem}. The keys are listed in docs/settings.md.") from error

@@ -1,0 +1,1 @@
+"""Offline rules and model transports, behind the seam in `seam.py`."""

@@ -1,0 +1,1 @@
+"""The offline engine: rules and verbatim sentences, with no key and no download."""

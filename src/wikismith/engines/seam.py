@@ -1,0 +1,53 @@
+"""The seam between stages and engines: a stage asks for a task, and does not know who serves it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, Literal, Protocol, TypeVar
+
+TaskName = Literal["extract", "supervise", "judge", "write", "lint", "answer", "teach"]
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Done(Generic[Result]):
+    result: Result
+    model: str = "offline"
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    """Failure is a status, never an empty result."""
+
+    status: Literal["pending", "failed"]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Request(Generic[Result]):
+    """One question to a model, keyed by task, prompt, content, images and seat.
+
+    Keep paths, offsets, clocks and global ids out of `content`, or equal work is bought twice.
+    """
+
+    prompt: str  # the name of a file in engines/prompts/, without ".md"
+    content: str
+    reply: type[Result]  # a msgspec struct; its JSON schema is sent with the request
+    check: Callable[[Result], None] | None = None  # raises ValueError for a reply that is not acceptable
+    preamble: str = ""  # follows the prompt in the cached prefix: the style guide, say
+    images: tuple[tuple[str, bytes], ...] = ()  # media type and content
+    seat: int = 0
+
+
+class Model(Protocol):
+    def ask(self, requests: Sequence[Request[Result]]) -> list[Done[Result] | Unfinished]:
+        """Replies in order: from the record if they are there, and else bought, within the budget."""
+        ...
+
+
+@dataclass(frozen=True)
+class Task(Generic[Job, Result]):
+    name: TaskName  # chooses the engine and the model
+    offline: Callable[[Job], Result]
+    with_model: Callable[[Sequence[Job], Model], list[Done[Result] | Unfinished]] | None = None
+    heavy: bool = False  # the offline rules are worth a pool of processes

@@ -1,0 +1,83 @@
+"""How a workspace is doing."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+import polars as pl
+
+from ..core.workspace import OWNER, Workspace
+from ..store.manifests import latest_manifest, snapshot_name
+from ..store.tables import View
+
+
+class Problem(msgspec.Struct, frozen=True):
+    task: str
+    item: str
+    status: str
+    reason: str
+
+
+class Status(msgspec.Struct, frozen=True):
+    snapshot: str | None = None
+    published_at: str | None = None
+    age_seconds: int | None = None
+    engine: str | None = None
+    sources: dict[str, int] = {}
+    claims: dict[str, int] = {}
+    pages: int = 0
+    entities: int = 0
+    edges: int = 0
+    findings: dict[str, int] = {}
+    pending: int = 0
+    failed: int = 0
+    problems: list[Problem] = []
+
+    @property
+    def healthy(self) -> bool:
+        return not self.problems
+
+
+def workspace_status(workspace: Workspace, audience: str = OWNER) -> Status:
+    manifest = latest_manifest(workspace)
+    if manifest is None:
+        return Status()
+    view = manifest.view(workspace, audience)
+    problems = _problems(workspace, view)
+    # When the owner last published would tell an audience that something hidden changed.
+    published_at = manifest.published_at if audience == OWNER else None
+    return Status(
+        snapshot=snapshot_name(view),
+        published_at=published_at,
+        age_seconds=_age(published_at),
+        engine=manifest.engine,
+        sources=_counts(view, "sources", "status"),
+        claims=_counts(view, "claims", "status"),
+        pages=view.count("pages"),
+        entities=view.count("entities"),
+        edges=view.count("edges"),
+        findings=_counts(view, "findings", "severity"),
+        pending=sum(problem.status == "pending" for problem in problems),
+        failed=sum(problem.status == "failed" for problem in problems),
+        problems=problems,
+    )
+
+
+def _age(time: str | None) -> int | None:
+    return int((datetime.now(UTC) - datetime.fromisoformat(time)).total_seconds()) if time else None
+
+
+def _counts(view: View, table: str, column: str) -> dict[str, int]:
+    return dict(view.scan(table).group_by(column).len().sort(column).collect().iter_rows())
+
+
+def _problems(workspace: Workspace, view: View) -> list[Problem]:
+    unfinished: list[dict[str, Any]] = view.read("unfinished").to_dicts()
+    for report in sorted((workspace.derived / "exports").glob("*.json")):
+        unfinished += msgspec.json.decode(report.read_bytes()).get(view.audience, [])
+    explained = {row["item"] for row in unfinished}
+    sources = view.read("sources", "path", "status", "reason").filter(
+        pl.col("status").is_in(["failed", "pending"])
+    )
+    unread = [Problem("read", *row) for row in sources.iter_rows() if row[0] not in explained]
+    return unread + [Problem(**row) for row in unfinished]

@@ -1,0 +1,51 @@
+"""A source serves its newest finished revision, so unfinished work never empties a page."""
+
+import polars as pl
+
+from ...core.schemas.claims import CLAIMS, LEARNED
+from ...core.schemas.sources import CHUNKS, SOURCES
+from ...store.tables import View
+from ..context import Tables
+
+
+def serve(view: View, claims: pl.DataFrame, stalled: pl.DataFrame) -> Tables:
+    """The tables `sources`, `chunks`, `claims` and `learned`, from the gated claims of all revisions."""
+    stalled = stalled.unique("revision_id", keep="first").rename(
+        {"status": "stall", "reason": "stall_reason"}
+    )
+    revisions = (
+        view.scan("revisions")
+        .drop("document")
+        .join(stalled.lazy(), on="revision_id", how="left", maintain_order="left")
+        .with_columns(status=pl.coalesce("stall", "status"), reason=pl.coalesce("stall_reason", "reason"))
+        .with_columns(finished=pl.col("status") == "ok")
+        .with_columns(pl.col("status", "reason").first().over("source_id"))
+        .with_columns(usable=pl.col("finished") & (pl.col("status") != "skipped"))
+        .with_columns(served_age=pl.col("age").filter("usable").min().over("source_id").fill_null(0))
+        .collect()
+    )
+    served = revisions.filter(pl.col("age") == pl.col("served_age"))
+    chunks = view.read("revision_chunks").join(
+        served.select("revision_id"), on="revision_id", how="semi", maintain_order="left"
+    )
+
+    usable = revisions.filter("usable").select(
+        "revision_id", "first_seen", earlier=pl.col("age") > pl.col("served_age")
+    )
+    claims = usable.join(claims, on="revision_id", maintain_order="left_right")
+    learned = claims.group_by("claim_id").agg(learned_at=pl.col("first_seen").min()).sort("claim_id")
+    revised = pl.col("earlier") & (pl.col("status") != "rejected")
+    claims = claims.filter(
+        pl.col("claim_id").is_first_distinct() & (~pl.col("earlier") | revised)
+    ).with_columns(
+        status=pl.when(revised).then(pl.lit("revised")).otherwise("status"),
+        reason=pl.when(revised)
+        .then(pl.lit("only an earlier revision of the source says this"))
+        .otherwise("reason"),
+    )
+    return {
+        "sources": served.select(SOURCES.names()),
+        "chunks": chunks.select(CHUNKS.names()),
+        "claims": claims.select(CLAIMS.names()),
+        "learned": learned.select(LEARNED.names()),
+    }

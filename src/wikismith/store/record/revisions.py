@@ -1,0 +1,67 @@
+"""Each revision of each source, with the time when it was first seen."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from . import METADATA, Record
+
+REVISIONS = sa.Table(
+    "revisions",
+    METADATA,
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("document_hash", sa.Text, primary_key=True),
+    sa.Column("position", sa.Integer, nullable=False),  # rises each time the source changes
+    sa.Column("first_seen", sa.Text, nullable=False),
+)
+DOCUMENTS = sa.Table(
+    "documents",
+    METADATA,
+    sa.Column("document_hash", sa.Text, primary_key=True),
+    sa.Column("content", sa.LargeBinary, nullable=False),  # a Document as zlib-compressed JSON
+)
+_BATCH = 200
+
+
+class Revision(NamedTuple):
+    path: str
+    document_hash: str
+    position: int
+    first_seen: str
+
+
+def revision_history(record: Record) -> dict[str, list[Revision]]:
+    """By path, newest first."""
+    history = defaultdict(list)
+    for row in record.select(REVISIONS.select().order_by(REVISIONS.c.position.desc())):
+        history[row.path].append(Revision(*row))
+    return dict(history)
+
+
+def save_revisions(record: Record, revisions: list[Revision], documents: Iterable[tuple[str, str]]) -> None:
+    """`documents` are pairs of hash and JSON. They go in first, so no revision is ever without one."""
+    remaining = iter(documents)
+    while batch := list(islice(remaining, _BATCH)):
+        rows = [{"document_hash": key, "content": zlib.compress(text.encode(), 1)} for key, text in batch]
+        record.insert_new(DOCUMENTS, rows)
+    if revisions:
+        same = (REVISIONS.c.path == sa.bindparam("old_path")) & (
+            REVISIONS.c.document_hash == sa.bindparam("old_hash")
+        )
+        with record.writing() as connection:
+            keys = [{"old_path": each.path, "old_hash": each.document_hash} for each in revisions]
+            connection.execute(REVISIONS.delete().where(same), keys)
+            connection.execute(REVISIONS.insert(), [each._asdict() for each in revisions])
+
+
+def stored_documents(record: Record, hashes: Iterable[str]) -> Mapping[str, str]:
+    documents = {}
+    remaining = iter(hashes)
+    while batch := list(islice(remaining, _BATCH)):
+        for key, content in record.select(DOCUMENTS.select().where(DOCUMENTS.c.document_hash.in_(batch))):
+            documents[key] = zlib.decompress(content).decode()
+    return documents
