@@ -1,0 +1,149 @@
+"""Obsidian's Markdown, written so that a source's or a model's text stays text."""
+
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+
+from .ids import digest
+
+# Groups: the page's path without ".md", a block anchor or heading, the label.
+WIKILINK = re.compile(r"(?<!\\)\[\[([^\[\]|#\n]+)(?:#([^\[\]|\n]+))?(?:\|([^\[\]\n]*))?\]\]")
+
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
+# Bare addresses are set as code, since renderers would make links of them.
+_CODE = re.compile(
+    r"(?<!`)(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)(?!`)"
+    r"|(?P<address>(?:(?<![a-z0-9+.-])[a-z][a-z0-9+.-]{0,20}://|\bwww\.|\bmailto:)[^\s`<>]*[^\s`<>.,;:!?)\]'\"]"
+    r"|(?<![a-z0-9._+-])[a-z0-9._+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+)",
+    re.IGNORECASE,
+)
+_MAY_HOLD_CODE = re.compile(r"[`@]|://|www\.|mailto:", re.IGNORECASE)
+_SPECIAL = re.compile(
+    r"[\\`*\[\]^$|~<]|(?<![^\W_])_|_(?![^\W_])|(?<!\w)#|&(?=#?\w+;)|(?<=%)%|%(?=%)|(?<==)=|=(?==)|(?<=:):|:(?=//)"
+)
+_MAY_BE_SPECIAL = re.compile(r"[\\`*\[\]^$|~<_#&%=]|:[:/]")
+_OPENS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+>=]))")
+_DATAVIEW_PREFIXES = ("=", "$=")
+_LABEL_STAND_INS = str.maketrans("[]|<>$\\^", "()/‹›＄＼＾", "`")
+_UNSAFE_IN_FILE_NAMES = re.compile(r"""[<>:"/\\|?*#^\[\]%$`~=]""")
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(?= *\.|$)", re.IGNORECASE)
+_LONGEST_FILE_NAME = 100  # bytes: leaves room for a suffix, and for Windows' limit on whole paths
+
+
+def one_line(text: str) -> str:
+    return " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
+
+
+def escape(text: str) -> str:
+    """`text` on one line, safe anywhere in a page. Its inline code stays code."""
+    return escape_with_links(one_line(text), ())
+
+
+def escape_with_links(text: str, spans: Sequence[tuple[int, int, str]]) -> str:
+    """Like `escape`, for `one_line` text, with each (start, end, page path) made a link.
+
+    A span is left unlinked if it overlaps an earlier one, or is only a part of some inline code.
+    """
+    pieces = _code_spans(text)
+    for start, end, path in spans:
+        overlapping = [piece for piece in pieces if piece[0] < end and start < piece[1]]
+        if len(overlapping) == 1 and text[overlapping[0][0] : overlapping[0][1]] == f"`{text[start:end]}`":
+            pieces.remove(overlapping[0])
+            pieces.append((start - 1, end + 1, link(path, text[start:end])))
+        elif not overlapping:
+            pieces.append((start, end, link(path, text[start:end])))
+    written, position = "", 0
+    for start, end, markup in sorted(pieces):
+        written = _join(_join(written, _escape_prose(text[position:start])), markup)
+        position = end
+    written = _join(written, _escape_prose(text[position:]))
+    return _OPENS_A_BLOCK.sub(r"\1\\", written)
+
+
+def _code_spans(text: str) -> list[tuple[int, int, str]]:
+    if not _MAY_HOLD_CODE.search(text):
+        return []
+    return [(*found.span(), code(found["code"] or found["address"])) for found in _CODE.finditer(text)]
+
+
+def _escape_prose(text: str) -> str:
+    if not _MAY_BE_SPECIAL.search(text):
+        return text
+    return _SPECIAL.sub(lambda found: "&lt;" if found[0] == "<" else f"\\{found[0]}", text)
+
+
+def _join(left: str, right: str) -> str:
+    """Keeps two safe pieces from making an embed, a link's address or a longer code fence together."""
+    if left.endswith("!") and right.startswith("["):
+        return f"{left[:-1]}\\!{right}"
+    if left.endswith("]]") and right.startswith("("):
+        return f"{left}\\{right}"
+    if left.endswith("`") and right.startswith("`"):
+        return f"{left} {right}"
+    return left + right
+
+
+def code(text: str) -> str:
+    """Inline code. What Dataview would run as a query is written as plain text instead."""
+    text = one_line(text.replace("`", "'"))
+    return _escape_prose(text) if not text or text.startswith(_DATAVIEW_PREFIXES) else f"`{text}`"
+
+
+def code_block(text: str) -> str:
+    """A fenced block with no language, so that no plugin runs it."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    lines = _INVISIBLE.sub("", text).splitlines()
+    return "\n".join([fence, *lines, fence])
+
+
+def link(path: str, label: str, anchor: str = "") -> str:
+    """A link to the page at `path` (relative to the wiki, with ".md"), or to a claim's anchor in it."""
+    # Backslashes escape nothing inside a wikilink, so look-alikes stand in for markup.
+    label = one_line(label.translate(_LABEL_STAND_INS)).replace("%%", "%").replace("::", "∷")
+    target = path.removesuffix(".md") + (f"#^{anchor}" if anchor else "")
+    return f"[[{target}|{label}]]" if label else f"[[{target}]]"
+
+
+def front_matter(properties: Mapping[str, str | int | Sequence[str] | None]) -> str:
+    """YAML properties, without the empty ones. A full date is left bare, for Dataview to read as one."""
+    lines = [f"{key}: {_yaml(value)}" for key, value in properties.items() if value or value == 0]
+    return "\n".join(["---", *lines, "---"])
+
+
+def _yaml(value: str | int | Sequence[str]) -> str:
+    if isinstance(value, int) or (isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value)):
+        return str(value)
+    if isinstance(value, str):
+        # Obsidian and Dataview find links, and Dataview queries, in properties too.
+        plain = one_line(value).translate(_LABEL_STAND_INS if "[[" in value or "<" in value else {96: None})
+        return json.dumps(plain.replace("\ufffe", "").replace("\uffff", ""), ensure_ascii=False)
+    return f"[{', '.join(_yaml(item) for item in value)}]"
+
+
+def file_name(name: str) -> str:
+    """One part of a path, without ".md", that is safe on Windows and macOS and inside a link."""
+    visible = "".join(
+        character if character.isprintable() else " " for character in unicodedata.normalize("NFC", name)
+    )
+    safe = " ".join(_UNSAFE_IN_FILE_NAMES.sub(" ", visible).split())
+    safe = safe.encode()[:_LONGEST_FILE_NAME].decode(errors="ignore").strip(". ")
+    safe = re.sub(r"\.(?=md$)", " ", safe, flags=re.IGNORECASE)
+    if device := _WINDOWS_DEVICE.match(safe):
+        return f"{device[0]}_{safe[device.end() :]}"
+    return safe or f"untitled {digest(name, length=6)}"
+
+
+def distinct_paths(wanted: Iterable[tuple[str, str]]) -> list[str]:
+    """A path for each (path without ".md", identity), distinct whatever their letter case.
+
+    Of those who want one path the first gets it, and the others add a digest of their identity.
+    """
+    taken: set[str] = set()
+    paths = []
+    for stem, identity in wanted:
+        while (folded := unicodedata.normalize("NFKD", stem).upper().casefold()) in taken:
+            stem = f"{stem} ({digest(identity, length=6)})"
+        taken.add(folded)
+        paths.append(f"{stem}.md")
+    return paths
