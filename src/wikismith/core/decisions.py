@@ -1,0 +1,168 @@
+"""wiki/notes/decisions.md: the owner's word on names and claims. docs/maintenance.md gives the format."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations
+from pathlib import Path
+from typing import Literal, get_args
+
+import msgspec
+
+from .anchors import Anchor, fold
+from .errors import Refused
+from .workspace import Workspace
+
+DECISIONS_FILE = "decisions.md"
+RETRACTED = "retracted by the owner"  # the reason on a retracted claim
+DecisionKind = Literal["same", "different", "pin", "retract", "prefer", "approve", "dismiss"]
+
+_ANCHOR_KEYS = ("quote", "statement", "source")
+_KEYS = {
+    "same": ("name",),
+    "different": ("name",),
+    "pin": ("name", "of"),
+    "retract": _ANCHOR_KEYS,
+    "approve": _ANCHOR_KEYS,
+    "prefer": (*_ANCHOR_KEYS, "over"),
+    "dismiss": ("item",),
+}
+_HEADING = re.compile(r"#{2,6}\s+(.*?)[\s:#]*")
+_FIELD = re.compile(r"\s*(?:[-*+]\s+)?([A-Za-z]+)\s*:\s*(.*?)\s*")
+_WRAPPED = re.compile(r'(`+) ?(.*?) ?\1|["“]([^"“”]*)["”]')
+_FRONT_MATTER = re.compile(r"\A---\n.*?\n---(?=\n|\Z)", re.DOTALL)
+
+
+class Decision(msgspec.Struct, frozen=True):
+    kind: DecisionKind
+    names: tuple[str, ...] = ()  # same, different: two or more. pin: the name, then what it replaces, if said
+    anchors: tuple[Anchor, ...] = ()  # retract, approve: one or more. prefer: the claim that wins
+    over: tuple[Anchor, ...] = ()  # prefer: the claims that lose; with none, all its rivals
+    item: str = ""  # dismiss: the summary of an item that `review` should no longer show
+    why: str = ""  # the owner's alone: it goes into no table or page
+    lines: tuple[int, int] = (0, 0)  # its first and last line in the file
+
+
+class _Mistake(Exception):
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(f"line {line}: {problem}")
+
+
+def decisions_path(workspace: Workspace) -> Path:
+    return workspace.notes / DECISIONS_FILE
+
+
+def load_decisions(workspace: Workspace, *kinds: DecisionKind) -> list[Decision]:
+    """In the file's order; only those of `kinds`, if any are named. Refuses a file with a mistake."""
+    path = decisions_path(workspace)
+    decisions = parse_decisions(read_decisions_text(path), path)
+    return [decision for decision in decisions if not kinds or decision.kind in kinds]
+
+
+def read_decisions_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig") if path.exists() else ""
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise Refused(f"{path}, line {line}: this is not UTF-8. Save the file as UTF-8.") from error
+
+
+def parse_decisions(text: str, path: Path) -> list[Decision]:
+    try:
+        decisions = [_decision(*section) for section in _sections(text)]
+        _refuse_contradictions(decisions)
+    except _Mistake as mistake:
+        raise Refused(f"{path}, {mistake}. Nothing was changed.") from None
+    return decisions
+
+
+class _Field(msgspec.Struct):
+    key: str
+    value: str
+    line: int
+    last_line: int
+
+
+def _sections(text: str) -> list[tuple[str, int, list[_Field]]]:
+    sections: list[tuple[str, int, list[_Field]]] = []
+    text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
+    for number, line in enumerate(text.split("\n"), 1):
+        fields = sections[-1][2] if sections else None
+        if not line.strip() or line.startswith(">") or (line.startswith("# ") and not sections):
+            continue
+        if heading := _HEADING.fullmatch(line):
+            sections.append((heading[1].lower(), number, []))
+        elif fields and line[0].isspace() and not re.match(r"\s*[-*+] [A-Za-z]+:", line):
+            fields[-1].value += f" {line.strip()}"
+            fields[-1].last_line = number
+        elif fields is not None and (field := _FIELD.fullmatch(line)):
+            fields.append(_Field(field[1].lower(), field[2], number, number))
+        else:
+            expected = "a heading such as `## retract`" + ("" if fields is None else ", or `- key: value`")
+            raise _Mistake(number, f"expected {expected}. Begin a comment with `>`")
+    return sections
+
+
+def _decision(heading: str, line: int, fields: list[_Field]) -> Decision:
+    kind = next((kind for kind in get_args(DecisionKind) if kind == heading), None)
+    if kind is None:
+        raise _Mistake(line, f"{heading!r} is not a decision. Use one of: {', '.join(_KEYS)}")
+    for field in fields:
+        if field.key not in (*_KEYS[kind], "why"):
+            raise _Mistake(
+                field.line, f"`{kind}` has no key {field.key!r}. Use: {', '.join(_KEYS[kind])}, why"
+            )
+        if wrapped := _WRAPPED.fullmatch(field.value):
+            field.value = wrapped[2] or wrapped[3] or ""
+        if not fold(field.value):
+            raise _Mistake(field.line, f"`{field.key}` is empty. Write its value after the colon")
+
+    def values(key: str) -> tuple[str, ...]:
+        return tuple(field.value for field in fields if field.key == key)
+
+    main_key = _KEYS[kind][0]
+    if kind in ("same", "different") and len(set(values("name"))) < 2:
+        raise _Mistake(line, f"`{kind}` needs two or more names, each on a line `- name: ...`")
+    if not values(main_key):
+        raise _Mistake(line, f"`{kind}` needs a line `- {main_key}: ...`")
+    if kind in ("pin", "prefer", "dismiss") and len(values(main_key)) > 1:
+        raise _Mistake(line, f"`{kind}` takes one `{main_key}`. Give each its own heading")
+    anchors = list(_anchors(fields))
+    return Decision(
+        kind,
+        names=values("name") + values("of"),
+        anchors=tuple(anchor for key, anchor in anchors if key == "quote"),
+        over=tuple(anchor for key, anchor in anchors if key == "over"),
+        item="".join(values("item")),
+        why=" ".join(values("why")),
+        lines=(line, fields[-1].last_line),
+    )
+
+
+def _anchors(fields: list[_Field]) -> Iterator[tuple[str, Anchor]]:
+    """`statement` and `source` narrow the `quote` or `over` above them."""
+    groups: list[tuple[str, dict[str, str]]] = []
+    for field in fields:
+        if field.key in ("quote", "over"):
+            groups.append((field.key, {"quote": field.value}))
+        elif field.key in _ANCHOR_KEYS:
+            if not groups or field.key in groups[-1][1]:
+                raise _Mistake(field.line, f"each `{field.key}` belongs under a `quote` of its own")
+            path = field.value.replace("\\", "/").removeprefix("raw/")
+            groups[-1][1][field.key] = path if field.key == "source" else field.value
+    return ((key, Anchor(**parts)) for key, parts in groups)
+
+
+def _refuse_contradictions(decisions: list[Decision]) -> None:
+    said: dict[object, tuple[object, int]] = {}
+    for decision in decisions:
+        rulings: list[tuple[object, object]] = []
+        if decision.kind in ("same", "different"):
+            rulings = [(frozenset(pair), decision.kind) for pair in combinations(decision.names, 2)]
+        elif decision.kind == "prefer":
+            rulings = [(frozenset((*decision.anchors, loser)), decision.anchors) for loser in decision.over]
+        elif decision.kind in ("retract", "approve"):
+            rulings = [(anchor, decision.kind) for anchor in decision.anchors]
+        for matter, ruling in rulings:
+            earlier, line = said.setdefault(matter, (ruling, decision.lines[0]))
+            if earlier != ruling:
+                raise _Mistake(decision.lines[0], f"this contradicts line {line}. Delete one of the two")
