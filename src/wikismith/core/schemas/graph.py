@@ -1,4 +1,8 @@
-"""What conflicts finds, and the graph that follows from it."""
+"""What conflicts finds, and the graph that follows from it.
+
+Valid time is a pair of ISO dates, each of which may be a year or a month only. A row holds on the
+day D if `(valid_from IS NULL OR valid_from <= D) AND (valid_to IS NULL OR D < valid_to)`, as text.
+"""
 
 from . import columns
 from .claims import CLAIMS
@@ -7,8 +11,8 @@ SETTLED_CLAIMS = columns(
     **CLAIMS,
     duplicate_of=str,  # the claim that stands for all that say the same; null for that one
     superseded_by=str,  # a claim's id
-    valid_from=str,
-    valid_to=str,
+    valid_from=str,  # what the sentence says, or else the claim's date
+    valid_to=str,  # set when the claim is superseded
 )
 
 # One row for each distinct triple and period, with all the claims that support it.
@@ -22,14 +26,28 @@ FACTS = columns(
     valid_from=str,
     valid_to=str,
     status=str,
-    superseded_by=str,  # an edge's id
+    superseded_by=str,  # an edge's id; null if the fact simply ended
     claim_ids=list[str],
+    witnesses=int,  # independent documents: copies count once, and agents' notes not at all
 )
 
-# A row for each side of each dispute.
+# A row for each side of each dispute. Where a model found it, `predicate` says what the claims
+# differ on, and `object` is a side's statement.
 DISPUTES = columns(
-    dispute_id=str, subject=str, subject_id=str, predicate=str, object=str, claim_ids=list[str]
+    dispute_id=str,
+    subject=str,
+    subject_id=str,
+    predicate=str,
+    object=str,
+    claim_ids=list[str],
+    reason=str,
 )
+
+# `witness` is the id of the source that stands for all copies of a document; null for an agent's note.
+WITNESSES = columns(source_id=str, witness=str)
+
+# Pairs of claims that a cap kept from the model, for each entity.
+UNJUDGED = columns(entity_id=str, name=str, pairs=int)
 
 # The facts, and the links between pages as the predicate `links_to`.
 EDGES = columns(**FACTS, learned_at=str)

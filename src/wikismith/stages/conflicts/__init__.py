@@ -4,7 +4,7 @@ import polars as pl
 
 from ...core.ids import make_id
 from ...core.schemas import frame
-from ...core.schemas.graph import DISPUTES, FACTS, SETTLED_CLAIMS
+from ...core.schemas.graph import DISPUTES, FACTS, SETTLED_CLAIMS, UNJUDGED
 from ...store.tables import View
 from ..context import Context, Tables
 
@@ -22,8 +22,12 @@ def run(view: View, context: Context) -> Tables:
     )
     facts = view.read("triples").group_by(_TRIPLE, maintain_order=True).agg(claim_ids="claim_id")
     edge_ids = pl.Series([make_id("g", *row) for row in facts.select(_TRIPLE).iter_rows()], dtype=pl.String)
-    facts = facts.with_columns(edge_id=edge_ids, status=pl.lit("current"), superseded_by=nothing)
+    facts = facts.with_columns(
+        edge_id=edge_ids, status=pl.lit("current"), superseded_by=nothing, witnesses=pl.lit(1, pl.Int64)
+    )
     return {
+        "witnesses": view.read("sources", "source_id").with_columns(witness="source_id"),
+        "unjudged": frame([], UNJUDGED),
         "claims": claims.select(SETTLED_CLAIMS.names()),
         "facts": facts.select(FACTS.names()),
         "disputes": frame([], DISPUTES),
