@@ -1,5 +1,6 @@
 """A source as plain text with its structure: what every reader returns."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from typing import Literal
 
@@ -23,13 +24,19 @@ class Block(msgspec.Struct, frozen=True, omit_defaults=True):
     kind: BlockKind
     text: str
     level: int = 0  # of a heading, from 1; of a list item, its depth from 0
-    line: int = 0  # where it starts in the file; line breaks in the text count on from it
+    line: int = 0  # where it starts in the file; see `line_at`
     locator: str = ""  # where lines mean nothing: "page 3", "slide 2", "sheet Q1, row 7", "00:01:12"
     speaker: str = ""
     date: str = ""  # a message's own date, in ISO form
     cells: tuple[tuple[str, str], ...] = ()
     links: tuple[Link, ...] = ()
     image: str = ""  # for kind "image": what the source calls the picture; `text` is its caption, if any
+    image_hash: str = ""  # of the picture itself; empty if it is remote, missing or out of reach
+    wraps: tuple[int, ...] = ()  # offsets in the text at which a wrapped line of the file began
+
+    def line_at(self, offset: int) -> int:
+        """The file's line that holds this offset of the text, or 0 where lines mean nothing."""
+        return self.line and self.line + self.text.count("\n", 0, offset) + bisect_right(self.wraps, offset)
 
 
 class Document(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -40,6 +47,7 @@ class Document(msgspec.Struct, frozen=True, omit_defaults=True):
     url: str = ""
     aliases: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
+    notice: str = ""  # what the owner should know although it was read, such as an ambiguous date
 
     @property
     def text(self) -> str:

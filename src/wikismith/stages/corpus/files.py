@@ -8,6 +8,7 @@ from ...core.ids import digest, file_digest
 from ...core.schemas import frame
 from ...core.workspace import Workspace
 from ...readers import read_file
+from ...readers.interface import Unreadable
 from ..context import Context, Shard
 from .items import ITEMS, item_row
 
@@ -29,6 +30,6 @@ def read_files(context: Context, shard: Shard) -> pl.DataFrame:
         if shard.holds(path):
             try:
                 rows.append(item_row(path, "text", read_file(file)))
-            except (OSError, ValueError) as error:
+            except (OSError, ValueError, Unreadable) as error:
                 rows.append(item_row(path, "text", None, "failed", str(error)))
     return frame(rows, ITEMS)

@@ -1,0 +1,75 @@
+"""Blocks as every reader makes them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from ..core.documents import Block, BlockKind, Link
+
+HARD_BREAK = "\u2028"  # a line break that the writer meant, unlike one that only wraps
+_SPACES = re.compile(r"[^\S\n\u2028]{2,}|[^\S \n\u2028]")
+_UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
+_KEY_AND_VALUE = re.compile(r"([^\W\d_][\w'’/&().-]*(?: [\w'’/&().-]+){0,3}) ?(?:::? +|：)(\S.*)", re.DOTALL)
+_LONGEST_VALUE = 400
+
+
+def squeeze(text: str) -> str:
+    return " ".join(text.split())
+
+
+def prose(
+    kind: BlockKind,
+    text: str,
+    line: int = 0,
+    *,
+    level: int = 0,
+    links: Iterable[Link] = (),
+    locator: str = "",
+) -> Block:
+    """A block with its wrapped lines joined, so that wrapping a file anew changes no claim."""
+    text = _SPACES.sub(" ", text).strip()
+    wraps = []
+    if "\n" in text or HARD_BREAK in text:
+        pieces: list[str] = []
+        length = 0
+        for wrapped in text.split("\n"):
+            piece = "\n".join(part.strip() for part in wrapped.split(HARD_BREAK))
+            if piece and pieces and not _UNSPACED_SCRIPT.match(pieces[-1][-1] + piece[0]):
+                pieces.append(" ")
+                length += 1
+            wraps.append(length)
+            if piece:
+                pieces.append(piece)
+                length += len(piece)
+        text = "".join(pieces)
+    return Block(kind, text, level, line, locator, links=tuple(links), wraps=tuple(wraps[1:]) if line else ())
+
+
+def field(key: str, value: str, line: int = 0, links: Iterable[Link] = ()) -> Block:
+    key, value = squeeze(key), squeeze(value)
+    return Block("field", f"{key}: {value}", line=line, cells=((key, value),), links=tuple(links))
+
+
+def as_field(text: str, line: int = 0, links: Iterable[Link] = ()) -> Block | None:
+    """A field, if the text reads "Key: value"."""
+    match = _KEY_AND_VALUE.fullmatch(text.strip()) if len(text) <= _LONGEST_VALUE else None
+    return field(match[1], match[2], line, (link for link in links if link.label in text)) if match else None
+
+
+def cells_text(cells: Iterable[tuple[str, str]]) -> str:
+    return "; ".join(f"{name}: {value}" if name else value for name, value in cells)
+
+
+def row(
+    names: Sequence[str], values: Sequence[str], line: int = 0, locator: str = "", links: Iterable[Link] = ()
+) -> Block:
+    """A table row that keeps its column names. Empty cells are left out."""
+    cells = tuple((names[at] if at < len(names) else "", value) for at, value in enumerate(values) if value)
+    return Block("row", cells_text(cells), line=line, locator=locator, cells=cells, links=tuple(links))
+
+
+def code(text: str, line: int = 0, locator: str = "") -> Block:
+    return Block("code", text.strip("\n").rstrip(), line=line, locator=locator)
+
+
+def image(reference: str, caption: str = "", line: int = 0, locator: str = "") -> Block:
+    return Block("image", squeeze(caption), line=line, locator=locator, image=reference)

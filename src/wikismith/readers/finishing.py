@@ -1,0 +1,147 @@
+"""What every document goes through: safe text, one spelling of dates, and its title, date and author."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import msgspec
+from msgspec.structs import replace
+
+from ..core.dates import DateOrder, find_date, is_ambiguous, order_shown_by, parse_date
+from ..core.documents import Block, Document
+from .blocks import cells_text, squeeze
+
+# Control characters, lone surrogates and invisible marks: JSON, Postgres or a search would trip on them.
+_UNSAFE = re.compile(
+    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
+)
+_DATE_KEYS = (
+    *("date", "published", "date published", "publish date", "pubdate", "posted", "meeting date", "sent"),
+    *("effective date", "effective", "issued", "decided", "datum", "fecha", "日期", "日付", "last updated"),
+    *("updated", "last modified", "modified", "revised", "as of", "created", "created at", "date created"),
+)
+_AUTHOR_KEYS = ("author", "authors", "author(s)", "by", "written by", "from", "created by")
+_URL_KEYS = ("source", "url", "source url", "canonical url", "link")
+_ADDRESS = re.compile(r"\s*<[^<>]*(?:@| at )[^<>]*>")
+_DATELINE = re.compile(r"(?i)(?:(?:last )?(?:published|posted|updated|modified|dated)(?: on)? )?(.{6,40})")
+_MIGHT_BE_A_DAY = re.compile(r"\d[-/._]\d\d?[-/._]\d|\d[\w.]*[- ,].*\d\d|\d年")
+_OPENING_BLOCKS = 40
+AMBIGUOUS_DATE = (
+    'ambiguous date: {value}{place} could be day-first or month-first. Set date_order = "day-first" or '
+    '"month-first" under [reading] in wikismith.toml.'
+)
+
+
+def safe(text: str) -> str:
+    return unicodedata.normalize("NFC", _UNSAFE.sub("", text))
+
+
+def finish(document: Document, order: DateOrder) -> Document:
+    document = _made_safe(document)
+    blocks = [block for block in document.blocks if block.text.strip() or block.image]
+    blocks, notice = _with_iso_dates(blocks, order)
+    opening = blocks[:_OPENING_BLOCKS]
+    fields = {_plain(key): value for block in _header(opening)[::-1] for key, value in block.cells}
+    title = squeeze(
+        document.title or fields.get("title") or _opening_heading(opening) or fields.get("subject", "")
+    )
+    spellings = [document.date, *(fields[key] for key in _DATE_KEYS if key in fields), *_datelines(opening)]
+    date = ""
+    for spelling in spellings:
+        if date := parse_date(spelling, order) or find_date(spelling, order):
+            break
+        if is_ambiguous(spelling):
+            notice = notice or AMBIGUOUS_DATE.format(value=spelling, place="")
+            break
+    author = document.author or next((fields[key] for key in _AUTHOR_KEYS if key in fields), "")
+    urls = (document.url, *(fields.get(key, "") for key in _URL_KEYS))
+    return replace(
+        document,
+        blocks=tuple(blocks),
+        title=title.replace("`", ""),
+        date=date or (day if len(day := find_date(title, order)) == 10 else ""),
+        author=squeeze(_ADDRESS.sub("", author)).strip('"') or author,
+        url=next((url for url in urls if re.fullmatch(r"https?://\S+", url)), ""),
+        notice=document.notice or notice,
+    )
+
+
+def _made_safe(document: Document) -> Document:
+    try:
+        encoded = msgspec.json.encode(document).decode()
+        if not re.search(r"\\(?:u00|[bfr])", encoded) and safe(encoded) == encoded:
+            return document
+    except UnicodeEncodeError:
+        pass
+    return msgspec.convert(_each_string(msgspec.to_builtins(document), safe), Document)
+
+
+def _each_string(value: object, change: Callable[[str], str]) -> object:
+    if isinstance(value, dict):
+        return {key: _each_string(inner, change) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_each_string(inner, change) for inner in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def _with_iso_dates(blocks: list[Block], order: DateOrder) -> tuple[list[Block], str]:
+    """Cells that hold a day are spelled one way, so that saving a sheet in another locale changes nothing."""
+    values = {value for block in blocks for _, value in block.cells if len(value) < 32 and ":" not in value}
+    days = {
+        value for value in values if _MIGHT_BE_A_DAY.search(value) and not re.fullmatch(r"[\d.]{,7}", value)
+    }
+    if not days:
+        return blocks, ""
+    shown = order_shown_by(days)
+    iso = {
+        day: date
+        for day in days
+        if len(date := parse_date(day, order if shown == "unknown" else shown)) == 10
+    }
+    unclear = {day for day in days - iso.keys() if is_ambiguous(day)}
+    respelled, notice = [], ""
+    for block in blocks:
+        cells = tuple((name, iso.get(value, value)) for name, value in block.cells)
+        respelled.append(
+            block if cells == block.cells else replace(block, cells=cells, text=cells_text(cells))
+        )
+        if unclear and not notice and (value := next((value for _, value in cells if value in unclear), "")):
+            place = block.locator or (f"line {block.line}" if block.line else "")
+            notice = AMBIGUOUS_DATE.format(value=value, place=place and f" ({place})")
+    return respelled, notice
+
+
+def _header(opening: Sequence[Block]) -> list[Block]:
+    return [block for block in opening if block.kind == "field"]
+
+
+def _opening_heading(opening: Sequence[Block]) -> str:
+    """A heading is the title if no more than a line of text comes before it, and none outranks it."""
+    before = 0
+    for block in opening:
+        if block.kind == "heading":
+            outranked = any(other.kind == "heading" and other.level < block.level for other in opening)
+            if not outranked and (block.level <= 1 or _is_alone_at_its_level(block, opening)):
+                return block.text
+        if block.kind not in ("field", "image") and (before := before + len(block.text)) > 120:
+            break
+    return ""
+
+
+def _is_alone_at_its_level(heading: Block, opening: Sequence[Block]) -> bool:
+    return sum(block.kind == "heading" and block.level == heading.level for block in opening) == 1
+
+
+def _datelines(opening: Sequence[Block]) -> list[str]:
+    matches = (
+        _DATELINE.fullmatch(block.text) for block in opening[:4] if block.kind in ("paragraph", "heading")
+    )
+    return [
+        match[1] for match in matches if match and (len(parse_date(match[1])) > 4 or is_ambiguous(match[1]))
+    ]
+
+
+@cache
+def _plain(key: str) -> str:
+    return re.sub(r"[-_ ]+", " ", key.lower())

@@ -1,0 +1,98 @@
+"""The fields that open a text file: front matter, or lines in the style of mail headers."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from ..core.documents import Block, Document, Link
+from .blocks import field, squeeze
+
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?\n)??(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
+_LONGEST_FRONT_MATTER = 20_000
+_HEADER_LINE = re.compile(r"([^\W\d_][\w-]*(?: [\w-]+){0,2}) ?:(?:[ \t]+(.*))?")
+_WIKILINK = re.compile(r"\[\[([^\[\]|]+)(?:\|([^\[\]]+))?\]\]")
+# These steer a site generator or an editor, and say nothing about the world. A scope comes from the path.
+_NOT_FACTS = re.compile(
+    r"title|tags?|alias(es)?|keywords|css.*|layout|permalink|slug|draft|publish|weight|toc|sidebar.*|nav.*|"
+    r"template|image|cover|banner|icon|uu?id|scope|trust"
+)
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # leaves every value as it was written
+
+
+def front_matter(text: str) -> tuple[Document, str]:
+    """What the front matter says, and the text with those lines blanked."""
+    match = _FRONT_MATTER.match(text, 0, _LONGEST_FRONT_MATTER)
+    properties = _properties(match[1], match[2] or "") if match else None
+    if not match or properties is None:
+        return Document(()), text
+    lines = match[0].split("\n")
+    named = {str(key).lower(): _values(value) for key, value in properties.items()}
+    blocks = []
+    for key in map(str, properties):
+        value = ", ".join(named[key.lower()])
+        if value and not _NOT_FACTS.fullmatch(key.lower()):
+            line = next((at for at, text in enumerate(lines, 1) if text.startswith(key)), 1)
+            links = [Link(label or target, target) for target, label in _WIKILINK.findall(value)]
+            blocks.append(field(key, _unlinked(value), line, links))
+    aliases = named.get("aliases") or named.get("alias", [])
+    tags = (tag for value in named.get("tags") or named.get("tag", []) for tag in value.split(","))
+    document = Document(
+        tuple(blocks),
+        title=_unlinked(" ".join(named.get("title", []))),
+        aliases=tuple(map(_unlinked, aliases)),
+        tags=tuple(tag.strip(" #") for tag in tags if tag.strip(" #")),
+    )
+    return document, "\n" * match[0].count("\n") + text[match.end() :]
+
+
+def header_fields(lines: list[str], first_line: int) -> list[Block]:
+    """Fields for a run of lines that all read "Key: value" or continue one; otherwise none."""
+    found: list[tuple[str, list[str], int]] = []
+    for number, line in enumerate(lines, first_line):
+        if found and line[:1].isspace():
+            found[-1][1].append(line)
+        elif match := _HEADER_LINE.fullmatch(line.rstrip()):
+            found.append((match[1], [match[2] or ""], number))
+        else:
+            return []
+    return [field(key, " ".join(parts), number) for key, parts, number in found if "".join(parts).strip()]
+
+
+def _properties(fence: str, source: str) -> dict[Any, Any] | None:
+    try:
+        loaded = tomllib.loads(source) if fence == "+++" else yaml.load(source, _Loader)
+    except (yaml.YAMLError, ValueError, RecursionError):
+        # An unquoted colon in a title is not YAML, but it is plain what was meant.
+        return dict(cell for block in header_fields(source.splitlines(), 1) for cell in block.cells) or None
+    return loaded if isinstance(loaded, dict) else None if source.strip() else {}
+
+
+def _values(value: Any) -> list[str]:
+    return [text for text in map(squeeze, _flattened(value, 2)) if text]
+
+
+def _flattened(value: Any, depth: int) -> Iterator[str]:
+    # Few levels and few entries, because YAML's aliases can repeat a list without end.
+    if isinstance(value, list):
+        if (
+            len(value) == 1
+            and isinstance(value[0], list)
+            and len(value[0]) == 1
+            and isinstance(value[0][0], str)
+        ):
+            yield f"[[{value[0][0]}]]"  # a wikilink without quotes
+        elif depth:
+            yield from (text for inner in value[:100] for text in _flattened(inner, depth - 1))
+    elif isinstance(value, dict):
+        yield from (
+            f"{key} {inner}"[:2000] for key, inner in value.items() if not isinstance(inner, list | dict)
+        )
+    else:
+        yield str(value)[:2000]
+
+
+def _unlinked(text: str) -> str:
+    return _WIKILINK.sub(lambda match: match[2] or match[1], text)

@@ -1,0 +1,128 @@
+"""Plain text. Its paragraphs, headings, lists and tables are told from how the lines look."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from msgspec.structs import replace
+
+from ..core.documents import Block, Document
+from .blocks import code, prose
+from .headers import front_matter, header_fields
+from .interface import RawFile
+
+_MARKER = re.compile(r"(\s*)(?:([-*+•◦▪‣·])|\(?\d{1,3}[.)]|(#{1,6})|(>+))\s+(?=\S)")
+_RULE = re.compile(r"\s*([-=_*~#]\s?){3,}\s*")
+_TABLE_RULE = re.compile(r"\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)+\|?\s*")
+_SENTENCE_END = re.compile(r"[.!?:。！？؟।…][\"'”’)\]」]*$")
+_NOT_A_HEADING = re.compile(r"[.,;:!。，、；：！…][\"'”’)\]」]*$|://|@|[=|{}·]|\.\s+\w+\s.*\.\s")
+_WIDEST_WRAP = 132
+_HEADER_WITHIN = 3  # paragraphs from the top
+
+
+def read(file: RawFile) -> Document:
+    properties, body = front_matter(file.text)
+    return replace(properties, blocks=(*properties.blocks, *_with_headings(text_blocks(body, header=True))))
+
+
+def text_blocks(text: str, *, header: bool = False) -> list[Block]:
+    lines = [line.rstrip() for line in text.split("\n")]
+    width = _wrap_width(lines)
+    blocks: list[Block] = []
+    for filled, numbered in groupby(enumerate(lines, 1), key=lambda pair: bool(pair[1])):
+        if filled:
+            numbers, run = zip(*numbered, strict=True)
+            at_top = header and len(blocks) < _HEADER_WITHIN
+            blocks += (at_top and _header(list(run), numbers[0])) or _run(list(run), numbers[0], width)
+    return blocks
+
+
+def _header(lines: list[str], first: int) -> list[Block]:
+    """Fields, perhaps straight under a title."""
+    fields = header_fields(lines, first)
+    if not fields and len(lines) > 1 and (fields := header_fields(lines[1:], first + 1)):
+        return [] if _SENTENCE_END.search(lines[-1]) else [prose("paragraph", lines[0], first), *fields]
+    sentences = sum(bool(_SENTENCE_END.search(block.text)) for block in fields)
+    is_title = len(fields) == 1 and first == 1 and not re.match(r"(?i)title|date|subject|author", lines[0])
+    return [] if is_title or sentences * 2 > len(fields) else fields
+
+
+def _wrap_width(lines: list[str]) -> int:
+    """The column at which the text is wrapped, or 0 if each line is a paragraph."""
+    broken = sorted(len(line) for line, following in pairwise(lines) if _runs_on(line, following))
+    width = broken[len(broken) * 3 // 4] if broken else 0
+    return width if width <= _WIDEST_WRAP else 0
+
+
+def _runs_on(line: str, following: str) -> bool:
+    return len(line) > 25 and following.lstrip()[:1].islower() and not _SENTENCE_END.search(line[-4:])
+
+
+def _run(lines: list[str], first: int, width: int) -> Iterator[Block]:
+    at = 0
+    while at < len(lines):
+        line, following = lines[at], lines[at + 1] if at + 1 < len(lines) else ""
+        stop = at + 1
+        if "|" in line and _TABLE_RULE.fullmatch(following):
+            from .markdown import markdown_blocks
+
+            stop = next((end for end in range(stop, len(lines)) if "|" not in lines[end]), len(lines))
+            rows = markdown_blocks("\n".join(lines[at:stop]))
+            yield from (replace(row, line=row.line + first + at - 1) for row in rows)
+        elif line.startswith("```"):
+            stop = (
+                next((end for end in range(stop, len(lines)) if lines[end].startswith("```")), len(lines)) + 1
+            )
+            yield code("\n".join(lines[at + 1 : stop - 1]), first + at + 1)
+        elif _RULE.fullmatch(line):
+            pass
+        elif at < 2 and _RULE.fullmatch(following) and abs(len(following) - len(line)) < 12:
+            yield prose("heading", line, first + at, level=1 if "=" in following else 2)
+        else:
+            while stop < len(lines) and _continues(lines[stop - 1], lines[stop], width):
+                stop += 1
+            yield _paragraph("\n".join(lines[at:stop]), first + at)
+        at = stop
+
+
+def _continues(line: str, following: str, width: int) -> bool:
+    if _MARKER.match(following) or _RULE.fullmatch(following) or line.startswith("#"):
+        return False
+    if _runs_on(line, following):
+        return True
+    is_full = len(line) + len(following.split(maxsplit=1)[0]) >= width * 0.85
+    return bool(width) and is_full and len(line) <= width * 1.3
+
+
+def _paragraph(text: str, line: int) -> Block:
+    marker = _MARKER.match(text)
+    if not marker:
+        return prose("paragraph", text, line)
+    text = text[marker.end() :]
+    if marker[3]:
+        return prose("heading", text, line, level=len(marker[3]))
+    if marker[4]:
+        return prose("quote", text, line)
+    return prose("item" if marker[2] else "step", text, line, level=min(len(marker[1]) // 2, 5))
+
+
+def _with_headings(blocks: list[Block]) -> list[Block]:
+    """A short line with no full stop is a heading if prose, a list or a table follows it."""
+    for at in reversed(range(len(blocks) - 1)):
+        block, following = blocks[at], blocks[at + 1]
+        is_title = at == 0 and block.kind == "paragraph"
+        stands_alone = block.kind == "paragraph" or (
+            block.kind == "step" and "step" not in (following.kind, blocks[at - 1].kind)
+        )
+        if not stands_alone or block.wraps or not _looks_like_a_heading(block.text, 24 if is_title else 12):
+            continue
+        is_prose = len(following.text) > 40 and _SENTENCE_END.search(following.text[-4:])
+        if is_title or is_prose or following.kind in ("item", "step", "row"):
+            blocks[at] = replace(block, kind="heading", level=1 if is_title else 2)
+    return blocks
+
+
+def _looks_like_a_heading(text: str, most_words: int) -> bool:
+    if len(text) > most_words * 8 or text[:1].islower() or not text[:1].isalnum():
+        return False
+    return len(text.split()) <= most_words and any(map(str.isalpha, text)) and not _NOT_A_HEADING.search(text)
