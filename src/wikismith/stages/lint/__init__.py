@@ -1,21 +1,48 @@
-"""lint_reports: findings on the drafts."""
+"""lint_reports: findings on the drafts, and lint.md."""
 
 import polars as pl
 
+from ...core.anchors import fold, folded
+from ...core.decisions import load_decisions
 from ...core.schemas.pages import FINDINGS
+from ...core.workspace import OWNER
 from ...store.tables import View
 from ..context import Context, Tables
+from .coverage import coverage
+from .drafts import Drafts
+from .proposals import propose
+from .report import lint_page
+from .rules import RULES, Rule
+
+_UNSTATED = {"page": pl.lit(None), "claim_ids": pl.lit([], pl.List(pl.String)), "weight": pl.lit(0)}
 
 
 def run(view: View, context: Context) -> Tables:
-    pages = view.read("pages", "path", "links", "claim_ids")
-    broken = (
-        pages.explode("links").drop_nulls("links").join(pages, left_on="links", right_on="path", how="anti")
+    drafts = Drafts(view, context)
+    drafts.made |= {"coverage": coverage(drafts), "proposals": propose(drafts)}
+    rules = [rule for rule in RULES if view.audience == OWNER or not rule.owner_only]
+    findings = pl.concat(_findings(rule, drafts) for rule in rules)
+    if view.audience == OWNER and (dismissals := load_decisions(context.workspace, "dismiss")):
+        dismissed = folded(pl.col("message")).is_in([fold(decision.item) for decision in dismissals])
+        findings = findings.filter(~dismissed | (pl.col("severity") == "error"))
+    page, made = lint_page(findings, drafts), drafts.made
+    del drafts  # its tables need not stay in memory beside all the pages
+    pages = pl.concat([view.read("pages"), page], how="diagonal").sort("path")
+    return made | {"findings": findings, "pages": pages}
+
+
+def _findings(rule: Rule, drafts: Drafts) -> pl.DataFrame:
+    found = rule.find(drafts)
+    if found.is_empty():
+        return pl.DataFrame(schema=FINDINGS)
+    return (
+        found.with_columns(
+            rule=pl.lit(rule.name),
+            severity=pl.lit(rule.severity),
+            **{column: value for column, value in _UNSTATED.items() if column not in found.columns},
+        )
+        .cast(FINDINGS)
+        .sort("weight", "message", "page", pl.col("claim_ids").list.first(), descending=[True, *[False] * 3])
+        .unique(["message", "page"], keep="first", maintain_order=True)
+        .select(FINDINGS.names())
     )
-    findings = broken.with_columns(
-        rule=pl.lit("broken-link"),
-        severity=pl.lit("error"),
-        page="path",
-        message=pl.format("No page {}", "links"),
-    )
-    return {"findings": findings.select(FINDINGS.names())}

@@ -1,0 +1,135 @@
+"""Rules on what the sources say: what conflicts, what is out of date, and what is missing."""
+
+import polars as pl
+
+from .drafts import Drafts, counted, shortened
+
+_CLAIMS_THAT_NEED_A_DESCRIPTION = 5
+_SOURCES_THAT_MAKE_A_GAP = 2
+_SOURCES_THAT_RECOMMEND = 2
+_CLAIMS_THAT_AGE_A_PAGE = 3
+_SIDES_NAMED = 4
+_LEFT_OPEN = (
+    r"\b(?:TBD|TBC)\b|(?i:\b(?:remains?|is|are)(?: still)? (?:an open (?:question|issue)|undecided|unresolved)\b"
+    r"|^open (?:question|issue)s?:|\b(?:is|are|remains?|yet|still) to be (?:decided|confirmed|agreed)\b"
+    r"|\bnot yet (?:been )?(?:decided|known|agreed|confirmed|settled)\b|\bno decision (?:was|has been) "
+    r"|\b(?:nobody|no one) knows\b|\b(?:is|remains) (?:unclear|unknown|not known) (?:whether|why|who)\b)"
+)
+
+
+def contradictions(drafts: Drafts) -> pl.DataFrame:
+    sides = drafts.view.read("disputes").with_columns(claim_id=pl.col("claim_ids").list.first())
+    sides = sides.join(drafts.cited(sides["claim_id"]).select("claim_id", "path", "page"), on="claim_id")
+    disputes = (
+        sides.sort("object", "claim_id")
+        .group_by("dispute_id")
+        .agg(
+            pl.col("subject", "subject_id", "predicate").first(),
+            source_page=pl.col("page").first(),
+            sides=pl.format("{} in {}", shortened("object", 80), "path").head(_SIDES_NAMED),
+            claim_ids="claim_id",
+        )
+        .join(drafts.entities, left_on="subject_id", right_on="entity_id", how="left")
+    )
+    predicate = pl.col("predicate").str.replace_all("_", " ")
+    return disputes.select(
+        "claim_ids",
+        page=pl.coalesce("page", "source_page"),
+        message=pl.format("{} ({}): {}.", "subject", predicate, pl.col("sides").list.join(", but ")),
+        weight=pl.col("claims").fill_null(0),
+    )
+
+
+def stale_claims(drafts: Drafts) -> pl.DataFrame:
+    """One finding for each source that another has overtaken."""
+    paths = drafts.sources.select("source_id", "path", "page")
+    successors = drafts.claims.join(paths, on="source_id").select(superseded_by="claim_id", later="path")
+    overtaken = (
+        drafts.claims.filter(status="superseded")
+        .join(successors, on="superseded_by")
+        .join(paths, on="source_id")
+        .filter(pl.col("path") != pl.col("later"))
+        .sort("char_start", "claim_id")
+        .group_by("path", "page", "later")
+        .agg(weight=pl.len(), claim_ids=pl.concat_list("claim_id", "superseded_by").first())
+    )
+    message = pl.format("{} has {} that {} overtakes.", "path", counted("weight", "claim"), "later")
+    return overtaken.select("page", "claim_ids", "weight", message=message)
+
+
+def stale_pages(drafts: Drafts) -> pl.DataFrame:
+    """Articles of which every claim comes from a document that has been replaced."""
+    facts = drafts.view.scan("facts").filter(predicate="supersedes", status="current")
+    documents = drafts.view.scan("entities").select(object_id="entity_id", source_id="source_id")
+    replaced = facts.join(documents, on="object_id").select("source_id").drop_nulls().collect()
+    if replaced.is_empty():
+        return pl.DataFrame()
+    stale = drafts.articles.filter(pl.col("claims") >= _CLAIMS_THAT_AGE_A_PAGE).join(
+        drafts.mentions.join(replaced, on="source_id", how="anti"), on="entity_id", how="anti"
+    )
+    message = pl.format("All {} claims on {} come from documents that have been replaced.", "claims", "name")
+    return stale.select("page", "claim_ids", message=message, weight="claims")
+
+
+def likely_duplicates(drafts: Drafts) -> pl.DataFrame:
+    doubtful = drafts.view.read("merges").filter(status="doubtful")
+    known = drafts.entities.select("entity_id", "page", "claims")
+    return doubtful.join(known, on="entity_id", how="left").select(
+        "page",
+        "claim_ids",
+        message=pl.format("“{}” and “{}” may be one thing: {}.", "name", "alias", "reason"),
+        weight=pl.col("claims").fill_null(0),
+    )
+
+
+def gaps(drafts: Drafts) -> pl.DataFrame:
+    undescribed = drafts.articles.filter(
+        ~pl.col("described"),
+        pl.col("source_id").is_null(),
+        pl.col("category").ne_missing("document"),
+        pl.col("claims") >= _CLAIMS_THAT_NEED_A_DESCRIPTION,
+        pl.col("sources") >= _SOURCES_THAT_MAKE_A_GAP,
+    )
+    message = pl.format("{} sources mention {}, but none describes it.", "sources", "name")
+    return undescribed.select("page", "claim_ids", message=message, weight="sources")
+
+
+def empty_topics(drafts: Drafts) -> pl.DataFrame:
+    empty = drafts.pages.filter(pl.col("kind") == "topic", pl.col("claim_ids").list.len() == 0)
+    return empty.select(page="path", message=pl.format("No source speaks of the topic {}.", "title"))
+
+
+def open_questions(drafts: Drafts) -> pl.DataFrame:
+    left_open = (
+        drafts.view.scan("claims")
+        .select("claim_id", "source_id", "statement", "date", "status", "duplicate_of")
+        .filter(pl.col("status") == "current", pl.col("duplicate_of").is_null())
+        .filter(pl.col("statement").str.contains(_LEFT_OPEN))
+        .collect(engine="streaming")
+    )
+    return left_open.join(drafts.sources.select("source_id", "path", "page"), on="source_id").select(
+        "page",
+        claim_ids=pl.concat_list("claim_id"),
+        message=pl.format("{} says: “{}”", "path", shortened("statement", 240)),
+        weight=pl.col("date").rank("dense").fill_null(0),  # the newest are the likeliest to be open still
+    )
+
+
+def sources_to_chase(drafts: Drafts) -> pl.DataFrame:
+    cited = drafts.entities.filter(
+        pl.col("category") == "document",
+        pl.col("source_id").is_null(),
+        pl.col("sources") >= _SOURCES_THAT_RECOMMEND,
+    )
+    message = pl.format("{} sources refer to {}, which is not among them.", "sources", "name")
+    return cited.select("page", "claim_ids", message=message, weight="sources")
+
+
+def skipped_candidates(drafts: Drafts) -> pl.DataFrame:
+    """What the caps of earlier stages left unexamined."""
+    merges = drafts.view.read("merges").filter(status="skipped")
+    found = [merges.select(message=pl.format("{}: {}.", "name", "reason"), weight=pl.lit(1, pl.Int64))]
+    for table in sorted(name for name in drafts.view.files if name.startswith("skipped_")):
+        message = pl.format("{}: {} skipped ({}).", "subject", counted("count", "candidate"), "reason")
+        found.append(drafts.view.read(table).select(message=message, weight=pl.col("count").cast(pl.Int64)))
+    return pl.concat(found)

@@ -1,0 +1,93 @@
+"""lint.md: the few findings of each rule that matter most. The `findings` table has them all."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from ...core.markdown import WIKILINK, escape, escape_with_links, front_matter, link, one_line
+from ...core.schemas import frame
+from ...core.schemas.claims import SHOWN_STATUSES
+from ...core.schemas.pages import PAGES
+from .drafts import LISTING_KINDS, Drafts, shortened
+from .rules import RULES
+
+LINT_PAGE = "lint.md"
+_LISTED = {"error": 10, "warning": 5, "info": 3}
+_QUOTED = 3
+_SEVERITY_NOUNS = {"error": "error", "warning": "warning", "info": "suggestion"}
+
+
+def lint_page(findings: pl.DataFrame, drafts: Drafts) -> pl.DataFrame:
+    """lint.md, as a row of `pages`."""
+    listed = findings.filter(
+        pl.int_range(pl.len()).over("rule") < pl.col("severity").replace_strict(_LISTED, return_dtype=pl.Int64)
+    ).join(drafts.pages.select(page="path", title="title"), on="page", how="left", maintain_order="left")
+    claims = drafts.cited(listed["claim_ids"].list.head(_QUOTED).explode().drop_nulls())
+    claims = claims.filter(pl.col("status").is_in(SHOWN_STATUSES), pl.col("page").is_not_null())
+    by_id = claims.with_columns(shortened("statement", 240)).rows_by_key("claim_id", named=True, unique=True)
+
+    severities = dict(findings["severity"].value_counts().iter_rows())
+    tally = [_count(severities[name], noun) for name, noun in _SEVERITY_NOUNS.items() if name in severities]
+    summary = f"{', '.join(tally)}, the most pressing first." if tally else "Nothing needs attention."
+    blocks = [front_matter({"title": "Lint", "kind": "lint"}), "# Lint", summary]
+    totals = dict(findings["rule"].value_counts().iter_rows())
+    for rule in (rule for rule in RULES if rule.name in totals):
+        rows = listed.filter(rule=rule.name).to_dicts()
+        lines = [line for row in rows for line in _lines(row, by_id if rule.quotes else {})]
+        if more := totals[rule.name] - len(rows):
+            lines.append(f"- And {more:,} more: `wikismith lint --rule {rule.name}`")
+        blocks += [f"## {rule.heading}", rule.advice, "\n".join(lines)]
+    if healed := list(_healed(drafts)):
+        blocks += ["## Healed", "The build has already done this.", "\n".join(f"- {line}" for line in healed)]
+
+    markdown = "\n\n".join(blocks) + "\n"
+    links = WIKILINK.findall(markdown)
+    row = {
+        "path": LINT_PAGE,
+        "title": "Lint",
+        "kind": "lint",
+        "claim_ids": sorted({anchor[1:] for _, anchor, _ in links if anchor[1:] in by_id}),
+        "summary": summary,
+        "links": sorted({f"{path}.md" for path, _, _ in links} & set(drafts.pages["path"])),
+        "model": "offline",
+        "markdown": markdown,
+    }
+    return frame([row], PAGES)
+
+
+def _lines(finding: dict[str, Any], claims: dict[str, Any]) -> Iterator[str]:
+    message, title, page = one_line(finding["message"]), finding["title"], finding["page"]
+    quoted = [(key, claims[key]) for key in finding["claim_ids"][:_QUOTED] if key in claims]
+    if title and (start := message.find(title)) >= 0 and not page.startswith("sources/"):
+        yield f"- {escape_with_links(message, [(start, start + len(title), page)])}"
+    elif title and not quoted:
+        yield f"- {escape(message)} See {link(page, title)}."
+    else:
+        yield f"- {escape(message)}"
+    for claim_id, claim in quoted:
+        date = f", {claim['date']}" if claim["date"] else ""
+        yield f"  - {escape(claim['statement'])} ({link(claim['page'], claim['title'], claim_id)}{date})"
+
+
+def _healed(drafts: Drafts) -> Iterator[str]:
+    view = drafts.view
+    merged = view.read("merges", "name", "alias", "status").filter(status="merged").sort("name", "alias")
+    if merged.height:
+        name, alias, _ = merged.row(0)
+        yield (
+            f"Merged {_count(merged.height, 'name')} into others, such as {escape(f'“{alias}” into “{name}”')}. "
+            "The table `merges` says why."
+        )
+    repeats = view.scan("claims").select(pl.col("duplicate_of").count()).collect().item()
+    if repeats:
+        yield f"Folded {_count(repeats, 'repeated claim')} into the first to say the same."
+    if superseded := drafts.claims.filter(status="superseded").height:
+        yield f"Marked {_count(superseded, 'claim')} as superseded."
+    if drafts.articles.height:
+        links = drafts.links.filter(~pl.col("kind").is_in(LISTING_KINDS)).height
+        yield f"Gave {_count(drafts.articles.height, 'name')} a page, and made {_count(links, 'link')}."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
