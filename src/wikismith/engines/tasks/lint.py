@@ -28,7 +28,9 @@ class LintJob(msgspec.Struct, frozen=True):
 def _request(job: LintJob) -> Request[Proposals]:
     if job.guide is not None:
         titles = "\n".join(f"- {title} ({', '.join(about)})" for title, about in job.pages.items())
-        return Request("lint_schema", f"<guide>\n{job.guide}\n</guide>\n<pages>\n{titles}\n</pages>", Proposals)
+        return Request(
+            "lint_schema", f"<guide>\n{job.guide}\n</guide>\n<pages>\n{titles}\n</pages>", Proposals
+        )
     pages = ("\n- ".join([f"# {title}", *statements]) for title, statements in job.pages.items())
     content = "<pages>\n{}\n</pages>\n<other_titles>\n{}\n</other_titles>"
     return Request("lint_pages", content.format("\n\n".join(pages), "\n".join(job.other_titles)), Proposals)

@@ -8,7 +8,7 @@ from ...core.schemas.pages import FINDINGS
 from ...core.workspace import OWNER
 from ...store.tables import View
 from ..context import Context, Tables
-from .coverage import coverage
+from .coverage import coverage_table
 from .drafts import Drafts
 from .proposals import propose
 from .report import lint_page
@@ -19,7 +19,7 @@ _UNSTATED = {"page": pl.lit(None), "claim_ids": pl.lit([], pl.List(pl.String)), 
 
 def run(view: View, context: Context) -> Tables:
     drafts = Drafts(view, context)
-    drafts.made |= {"coverage": coverage(drafts), "proposals": propose(drafts)}
+    drafts.made |= {"coverage": coverage_table(drafts), "proposals": propose(drafts)}
     rules = [rule for rule in RULES if view.audience == OWNER or not rule.owner_only]
     findings = pl.concat(_findings(rule, drafts) for rule in rules)
     if view.audience == OWNER and (dismissals := load_decisions(context.workspace, "dismiss")):

@@ -9,7 +9,7 @@ _MOST_UNCOVERED = 0.5
 _FEWEST_CHARACTERS_MISSED = 300  # headings and white space alone can be half of a short note
 
 
-def coverage(drafts: Drafts) -> pl.DataFrame:
+def coverage_table(drafts: Drafts) -> pl.DataFrame:
     start, end = pl.col("char_start"), pl.col("char_end")
     # Quotes may overlap, so each counts only what lies beyond those before it.
     reached = end.cum_max().shift(fill_value=0)

@@ -38,7 +38,9 @@ class Drafts:
     def claims(self) -> pl.DataFrame:
         """Those that the wiki shows, without their text."""
         wanted = ("claim_id", "source_id", "kind", "status", "superseded_by", "char_start", "char_end")
-        return self.view.scan("claims").filter(pl.col("status").is_in(SHOWN_STATUSES)).select(wanted).collect()
+        return (
+            self.view.scan("claims").filter(pl.col("status").is_in(SHOWN_STATUSES)).select(wanted).collect()
+        )
 
     @cached_property
     def mentions(self) -> pl.DataFrame:

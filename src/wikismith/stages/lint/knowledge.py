@@ -129,6 +129,11 @@ def skipped_candidates(drafts: Drafts) -> pl.DataFrame:
     """What the caps of earlier stages left unexamined."""
     merges = drafts.view.read("merges").filter(status="skipped")
     found = [merges.select(message=pl.format("{}: {}.", "name", "reason"), weight=pl.lit(1, pl.Int64))]
+    if "unjudged" in drafts.view.files:
+        message = pl.format("{}: no model judged {} of claims.", "name", counted("pairs", "pair"))
+        found.append(
+            drafts.view.read("unjudged").select(message=message, weight=pl.col("pairs").cast(pl.Int64))
+        )
     for table in sorted(name for name in drafts.view.files if name.startswith("skipped_")):
         message = pl.format("{}: {} skipped ({}).", "subject", counted("count", "candidate"), "reason")
         found.append(drafts.view.read(table).select(message=message, weight=pl.col("count").cast(pl.Int64)))

@@ -76,7 +76,9 @@ def unused_decisions(drafts: Drafts) -> pl.DataFrame:
     if anchors := [(each.lines[0], anchor) for each in decisions for anchor in (*each.anchors, *each.over)]:
         claims = drafts.view.read("claims", "source_id", "quote", "statement")
         rows = anchored_rows(claims, [anchor for _, anchor in anchors])
-        unused += [(line, anchor.quote) for (line, anchor), found in zip(anchors, rows, strict=True) if not found]
+        unused += [
+            (line, anchor.quote) for (line, anchor), found in zip(anchors, rows, strict=True) if not found
+        ]
     if any(decision.names for decision in decisions):
         known = {fold(name) for name in drafts.view.read("names", "name")["name"]}
         for decision in decisions:

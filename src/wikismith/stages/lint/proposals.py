@@ -76,7 +76,10 @@ def _jobs(drafts: Drafts, allowed: int) -> list[LintJob]:
         return []
     jobs = [
         LintJob(
-            {name: _statements(drafts, entity_id) for name, entity_id in group.select("name", "entity_id").rows()},
+            {
+                name: _statements(drafts, entity_id)
+                for name, entity_id in group.select("name", "entity_id").rows()
+            },
             [name for name in main["name"] if name not in group["name"]],
         )
         for group in _groups(drafts, ranked, max(1, allowed - 1))

@@ -21,7 +21,8 @@ _SEVERITY_NOUNS = {"error": "error", "warning": "warning", "info": "suggestion"}
 def lint_page(findings: pl.DataFrame, drafts: Drafts) -> pl.DataFrame:
     """lint.md, as a row of `pages`."""
     listed = findings.filter(
-        pl.int_range(pl.len()).over("rule") < pl.col("severity").replace_strict(_LISTED, return_dtype=pl.Int64)
+        pl.int_range(pl.len()).over("rule")
+        < pl.col("severity").replace_strict(_LISTED, return_dtype=pl.Int64)
     ).join(drafts.pages.select(page="path", title="title"), on="page", how="left", maintain_order="left")
     claims = drafts.cited(listed["claim_ids"].list.head(_QUOTED).explode().drop_nulls())
     claims = claims.filter(pl.col("status").is_in(SHOWN_STATUSES), pl.col("page").is_not_null())

@@ -13,7 +13,9 @@ _MOST_NAMES_IN_A_CLAIM = 6  # more make a list, which relates nothing; this also
 
 def broken_links(drafts: Drafts) -> pl.DataFrame:
     broken = drafts.links.join(drafts.pages.select(target="path"), on="target", how="anti")
-    return broken.select(page="path", message=pl.format("{} links to {}, which is no page.", "path", "target"))
+    return broken.select(
+        page="path", message=pl.format("{} links to {}, which is no page.", "path", "target")
+    )
 
 
 def broken_citations(drafts: Drafts) -> pl.DataFrame:
@@ -35,7 +37,9 @@ def orphans(drafts: Drafts) -> pl.DataFrame:
 
 def thin_pages(drafts: Drafts) -> pl.DataFrame:
     thin = drafts.articles.filter(pl.col("claims") <= _THIN_CLAIMS)
-    return thin.select("page", "claim_ids", message=pl.format("{} has {}.", "name", counted("claims", "claim")))
+    return thin.select(
+        "page", "claim_ids", message=pl.format("{} has {}.", "name", counted("claims", "claim"))
+    )
 
 
 def missing_pages(drafts: Drafts) -> pl.DataFrame:
