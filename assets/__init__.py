@@ -2,9 +2,10 @@
 
 from .checks import CHECKS
 from .compiling import COMPILING_ASSETS
+from .memory import agent_notes
 from .publishing import PUBLISHING_ASSETS
 from .resources import WorkspaceResource
 
-ASSETS = [*COMPILING_ASSETS, *PUBLISHING_ASSETS]
+ASSETS = [agent_notes, *COMPILING_ASSETS, *PUBLISHING_ASSETS]
 
 __all__ = ["ASSETS", "CHECKS", "WorkspaceResource"]

@@ -40,7 +40,7 @@ _ABOUT = {
 
 def _upstream(step: str) -> list[str]:
     position = steps.STEPS.index(step)
-    return [steps.STEPS[position - 1]] if position else []
+    return [steps.STEPS[position - 1]] if position else ["agent_notes"]
 
 
 def _whole_asset(step: str) -> dg.AssetsDefinition:

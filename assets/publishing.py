@@ -1,20 +1,27 @@
 """The commit point, and what is made from a published snapshot."""
 
+from datetime import timedelta
+
 import dagster as dg
 
 from wikismith.build.exports import run_export
+from wikismith.build.failures import clear_failure
 from wikismith.build.publish import publish
 from wikismith.core.workspace import OWNER
 
 from .metadata import table_metadata
 from .resources import WorkspaceResource
 
+# A nightly job that was missed once warns, and twice fails.
+_FRESHNESS = dg.FreshnessPolicy.time_window(fail_window=timedelta(hours=50), warn_window=timedelta(hours=26))
 
-@dg.asset(deps=["kg_edges"], group_name="published")
+
+@dg.asset(deps=["kg_edges"], group_name="published", freshness_policy=_FRESHNESS)
 def live_wiki(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> dg.MaterializeResult[None]:
     """Audits the candidate and publishes it: wiki/, its history, the search index and the graph."""
     with workspace.building(context.run.run_id) as build:
         done = publish(build)
+        clear_failure(build.workspace)
         metadata = table_metadata(done.manifest.view(build.workspace), "pages")
         metadata |= {"snapshot": done.manifest.number, "changed": done.changed}
         for audience in build.workspace.settings.audiences:
@@ -23,7 +30,13 @@ def live_wiki(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -
 
 
 def _export_asset(name: str, description: str) -> dg.AssetsDefinition:
-    @dg.asset(name=name, deps=[live_wiki], group_name="published", description=description)
+    @dg.asset(
+        name=name,
+        deps=[live_wiki],
+        group_name="published",
+        description=description,
+        freshness_policy=_FRESHNESS,
+    )
     def export(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> dg.MaterializeResult[None]:
         with workspace.building(context.run.run_id) as build:
             counts = run_export(build, name)

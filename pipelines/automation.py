@@ -5,6 +5,7 @@ from typing import Any
 import dagster as dg
 import msgspec
 
+from wikismith.build.failures import report_failure
 from wikismith.core.workspace import Workspace
 from wikismith.stages.corpus import corpus_fingerprint
 
@@ -19,7 +20,7 @@ class _Seen(msgspec.Struct):
 def nightly_schedule(workspace: Workspace, job: Any) -> dg.ScheduleDefinition:
     run = workspace.settings.run
     return dg.ScheduleDefinition(
-        name="nightly",
+        name="every_night",
         job=job,
         cron_schedule=run.schedule,
         execution_timezone=run.timezone,
@@ -40,5 +41,16 @@ def raw_sensor(workspace: Workspace, job: Any) -> dg.SensorDefinition:
         return dg.SkipReason(
             "Nothing in raw/ has changed." if now == seen.built else "raw/ is still changing."
         )
+
+    return sensor
+
+
+def failure_sensor(workspace: Workspace) -> dg.SensorDefinition:
+    @dg.run_failure_sensor(name="run_failed", default_status=dg.DefaultSensorStatus.RUNNING)
+    def sensor(context: dg.RunFailureSensorContext) -> None:
+        """Shows a failed run in `wikismith status`, and runs the settings' on_failure command."""
+        errors = [event.step_failure_data.error for event in context.get_step_failure_events()]
+        causes = [error.message.strip() for error in errors if error] or [context.failure_event.message or ""]
+        report_failure(Workspace.open(workspace.root), context.dagster_run.run_id, "\n".join(causes))
 
     return sensor

@@ -5,9 +5,11 @@ import dagster as dg
 from wikismith import assets
 from wikismith.core.workspace import Workspace
 
-from .automation import nightly_schedule, raw_sensor
+from .automation import failure_sensor, nightly_schedule, raw_sensor
+from .executors import executor_for
 
 BUILD_JOB = "build"
+NIGHTLY_JOB = "nightly"
 
 
 def make_definitions(workspace: Workspace) -> dg.Definitions:
@@ -15,12 +17,22 @@ def make_definitions(workspace: Workspace) -> dg.Definitions:
     build = dg.define_asset_job(
         BUILD_JOB, compiled, description="From raw/ to the wiki, graph, site and dataset."
     )
+    nightly = dg.define_asset_job(
+        NIGHTLY_JOB,
+        dg.AssetSelection.groups("memory") | compiled,
+        description="Agents' notes, then the build.",
+    )
     return dg.Definitions(
         assets=assets.ASSETS,
         asset_checks=assets.CHECKS,
-        jobs=[build],
-        schedules=[nightly_schedule(workspace, build)],
-        sensors=[raw_sensor(workspace, build)],
+        jobs=[build, nightly],
+        schedules=[nightly_schedule(workspace, nightly)],
+        sensors=[raw_sensor(workspace, build), failure_sensor(workspace)],
         resources={"workspace": assets.WorkspaceResource(root=str(workspace.root))},
-        executor=dg.in_process_executor,
+        executor=executor_for(workspace),
     )
+
+
+def load_job(root: str, name: str) -> dg.JobDefinition:
+    """Also how a worker on another machine gets the job."""
+    return make_definitions(Workspace.open(root)).resolve_job_def(name)

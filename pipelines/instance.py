@@ -1,5 +1,6 @@
 """The workspace's Dagster instance."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from wikismith.core.files import write_if_changed
 from wikismith.core.workspace import Workspace
 from wikismith.store.record import postgres_url
 
+_STORAGE_VARIABLE = "WIKISMITH_DAGSTER_STORAGE_URL"
 # A stock dagster.yaml cannot choose its storage by a variable, so the one in use is generated.
 _DEFAULTS = {
     "telemetry": {"enabled": False},
@@ -22,8 +24,9 @@ _DEFAULTS = {
 def dagster_home(workspace: Workspace) -> Path:
     """Write the instance's dagster.yaml: the defaults, the workspace's own, then the storage."""
     settings: dict[str, Any] = _DEFAULTS | _own_settings(workspace.root / "dagster.yaml")
-    if postgres_url():
-        settings["storage"] = {"postgres": {"postgres_url": postgres_url()}}
+    if url := postgres_url():
+        os.environ[_STORAGE_VARIABLE] = url  # so that the password is in no file and no Celery message
+        settings["storage"] = {"postgres": {"postgres_url": {"env": _STORAGE_VARIABLE}}}
     home = workspace.state / "dagster"
     write_if_changed(home / "dagster.yaml", yaml.safe_dump(settings).encode())
     return home

@@ -1,52 +1,76 @@
-"""Runs the build job here and now, and records it in the workspace's instance."""
+"""Runs a job here and now, and records it in the workspace's instance."""
+
+from typing import Any
 
 import dagster as dg
 import msgspec
 
+from wikismith.build.failures import report_failure
 from wikismith.core.errors import Refused, WikismithError
 from wikismith.core.options import BuildOptions
 from wikismith.core.workspace import Workspace
 from wikismith.store.lock import workspace_lock
+from wikismith.store.record import Record
 
-from .definitions import BUILD_JOB, make_definitions
+from .definitions import BUILD_JOB, load_job, make_definitions
 from .instance import open_instance
 
 
-def run_build(workspace: Workspace, options: BuildOptions, until: str | None = None) -> str:
+def run_build(
+    workspace: Workspace, options: BuildOptions, until: str | None = None, job_name: str = BUILD_JOB
+) -> str:
     """Returns the run's id. `until` names the last asset to materialize."""
-    definitions = make_definitions(workspace)
-    job = definitions.resolve_job_def(BUILD_JOB)
-    selection = None
-    if until:
-        if dg.AssetKey(until) not in job.asset_layer.executable_asset_keys:
-            raise Refused(f"The build has no asset {until!r}.")
-        upstream = dg.AssetSelection.assets(until).upstream().resolve(definitions.resolve_asset_graph())
-        selection = list(upstream & set(job.asset_layer.executable_asset_keys))
-    chosen = {name: value for name, value in msgspec.to_builtins(options).items() if value not in (None, ())}
+    job = make_definitions(workspace).resolve_job_def(job_name)
+    selection = _up_to(job, until) if until else None
+    config = _run_config(workspace, options)
+    local = workspace.settings.run.executor == "local"
+    Record.open(workspace).close()  # fails at once and clearly, where Dagster would retry for a while
+    # On a cluster the publishing step takes the workspace's lock from a worker, so the run takes another.
+    with workspace_lock(workspace, name="build" if local else "run"), open_instance(workspace) as instance:
+        result: Any
+        if local:
+            result = job.execute_in_process(config, instance, raise_on_error=False, asset_selection=selection)
+        else:
+            portable = dg.build_reconstructable_job(
+                load_job.__module__, load_job.__name__, (str(workspace.root), job_name)
+            )
+            result = dg.execute_job(portable, instance, config, asset_selection=selection)
+    if not result.success:
+        error = _error_of(result)
+        if not isinstance(error, Refused):
+            report_failure(workspace, result.run_id, str(error))
+        raise error
+    return str(result.run_id)
+
+
+def _up_to(job: dg.JobDefinition, asset: str) -> list[dg.AssetKey]:
+    keys = set(job.asset_layer.executable_asset_keys)
+    if dg.AssetKey(asset) not in keys:
+        raise Refused(f"The build has no asset {asset!r}.")
+    return list(dg.AssetSelection.assets(asset).upstream().resolve(job.asset_layer.asset_graph) & keys)
+
+
+def _run_config(workspace: Workspace, options: BuildOptions) -> dict[str, Any]:
+    chosen = {name: value for name, value in msgspec.to_builtins(options).items() if value is not None}
     del chosen["rehearsal"]
-    config = {
-        "resources": {
-            "workspace": {"config": {**chosen, "root": str(workspace.root), "refresh": list(options.refresh)}}
-        },
+    chosen |= {"root": str(workspace.root), "refresh": list(options.refresh)}
+    return {
+        "resources": {"workspace": {"config": chosen}},
         "loggers": {"console": {"config": {"log_level": "CRITICAL"}}},
     }
-    with workspace_lock(workspace), open_instance(workspace) as instance:
-        result = job.execute_in_process(config, instance, raise_on_error=False, asset_selection=selection)
-    for event in result.get_step_failure_events():
-        _raise(event, result.run_id)
-    if not result.success:
-        raise WikismithError(f"Run {result.run_id} failed. Its log is in `wikismith ui`.")
-    return result.run_id
 
 
-def _raise(event: dg.DagsterEvent, run_id: str) -> None:
-    failure = event.step_failure_data
-    if (ours := failure.user_failure_data) and "kind" in ours.metadata:
-        raise (Refused if ours.metadata["kind"].value == Refused.__name__ else WikismithError)(
-            ours.description
-        )
-    cause = failure.error
+def _error_of(result: Any) -> WikismithError:
+    where, cause = "The run", None
+    for event in result.all_events:
+        if event.is_step_failure:
+            if (ours := event.step_failure_data.user_failure_data) and "kind" in ours.metadata:
+                kind = Refused if ours.metadata["kind"].value == Refused.__name__ else WikismithError
+                return kind(ours.description)
+            where, cause = event.step_key, event.step_failure_data.error
+            break
+        cause = cause or getattr(event.event_specific_data, "error", None)
     while cause and cause.cause:
         cause = cause.cause
-    detail = f"{cause.message.strip()}\n{''.join(cause.stack[-3:])}" if cause else "no cause was recorded\n"
-    raise WikismithError(f"{event.step_key} failed: {detail}The log of run {run_id} is in `wikismith ui`.")
+    detail = cause.message.strip() if cause else "no cause was recorded"
+    return WikismithError(f"{where} failed: {detail}\nThe log of run {result.run_id} is in `wikismith ui`.")

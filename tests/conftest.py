@@ -5,6 +5,8 @@ from hypothesis import settings
 
 from tests.support import Sandbox
 
+pytest_plugins = ["tests.services"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -21,3 +23,9 @@ def _no_outside_configuration():
 @pytest.fixture
 def sandbox(tmp_path):
     return Sandbox(tmp_path / "workspace")
+
+
+@pytest.fixture
+def still_clock(monkeypatch):
+    """Edges say when they were learned, so two workspaces are equal only if they learned at one time."""
+    monkeypatch.setattr("wikismith.stages.corpus.revisions.now", lambda: "2026-01-01T00:00:00+00:00")

@@ -1,6 +1,7 @@
 """A throwaway workspace for tests."""
 
 import json
+import sys
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -72,3 +73,24 @@ class Sandbox:
 
     def json(self, *arguments):
         return json.loads(self.cli(*arguments, "--json").stdout)
+
+    def command(self, *arguments):
+        """The same as `cli`, as the words of a command for another process."""
+        return [sys.executable, "-m", "wikismith", *map(str, arguments), "-w", str(self.root)]
+
+    def outputs(self, audience=OWNER):
+        """The content of every generated file but log.md, by path."""
+        workspace = self.workspace
+        folders = [
+            workspace.wiki(audience),
+            *(workspace.exports(audience) / name for name in ("sft", "graph", "site")),
+        ]
+        files = {f"{top.name}/{file.relative_to(top)}": file for top in folders for file in top.rglob("*")}
+        return {
+            name: file.read_bytes() for name, file in files.items() if file.is_file() and file.stem != "log"
+        }
+
+    def tables(self, audience=OWNER):
+        return {
+            name: self.table(name, audience).rows() for name in published_view(self.workspace, audience).files
+        }

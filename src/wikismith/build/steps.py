@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 from msgspec import structs
 
+from ..core.decisions import load_decisions
 from ..core.errors import Refused
 from ..core.ids import digest
 from ..core.options import BuildOptions
@@ -18,6 +19,7 @@ from ..stages import chunks, claims, conflicts, corpus, entities, gate, graph, l
 from ..stages.context import Context, Shard, Tables
 from ..store.generations import Generation, newest_generation, save_generation
 from ..store.record import Record
+from ..store.record.transfer import require_own_record
 from ..store.tables import TableStore, View
 from ..store.vault import Vault
 from .audiences import project
@@ -97,6 +99,8 @@ def newest_output(workspace: Workspace, step: str) -> Generation:
 
 
 def _before_reading(context: Context) -> None:
+    load_decisions(context.workspace)  # a mistake is refused before anything is recorded or bought
+    require_own_record(context.workspace)
     if not context.options.allow_removals:
         corpus.refuse_mass_removal(context.workspace)
     if not context.options.rehearsal:

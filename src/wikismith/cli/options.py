@@ -18,6 +18,7 @@ engine_option = click.option(
 max_cost_option = click.option(
     "--max-cost", type=click.FloatRange(min=0), metavar="USD", help="Spend no more than this."
 )
+agent_option = click.option("--agent", default="owner", show_default=True, help="Whose notes these are.")
 folder_option = click.option(
     "-w", "--workspace", metavar="DIR", help=f"The workspace. Default: {WORKSPACE_VARIABLE}, or else here."
 )

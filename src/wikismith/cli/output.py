@@ -62,3 +62,11 @@ def progress_bars() -> Iterator[None]:
             yield
         finally:
             watcher.reset(token)
+
+
+def print_counts(what_happened: str, counts: Mapping[str, int], as_json: bool) -> None:
+    if as_json:
+        print_json(counts)
+    else:
+        listed = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+        say(f"{what_happened}: {listed or 'nothing'}.")

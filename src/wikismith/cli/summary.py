@@ -1,12 +1,23 @@
 """A workspace's status in a few lines."""
 
-from ..query.status import Status
-from .output import say
+from typing import NoReturn
+
+from ..core.workspace import OWNER, Workspace
+from ..query.status import Status, workspace_status
+from .output import print_json, say
 
 _PROBLEMS_LISTED = 10
 
 
-def print_status(status: Status) -> None:
+def exit_with_status(workspace: Workspace, as_json: bool, audience: str = OWNER) -> NoReturn:
+    status = workspace_status(workspace, audience)
+    (print_json if as_json else _print_status)(status)
+    raise SystemExit(0 if status.healthy else 1)
+
+
+def _print_status(status: Status) -> None:
+    if status.failed_run:
+        say(f"The run of {status.failed_run.failed_at} failed: {status.failed_run.message}")
     if status.snapshot is None:
         say("Nothing is published yet. Run `wikismith build`.")
         return
@@ -16,6 +27,8 @@ def print_status(status: Status) -> None:
     say(f"Claims    {_listed(status.claims)}")
     say(f"Wiki      {status.pages:,} pages, {status.entities:,} entities, {status.edges:,} edges")
     say(f"Lint      {_listed(status.findings)}")
+    if status.notes:
+        say(f"Notes     {_listed(status.notes)}")
     for problem in status.problems[:_PROBLEMS_LISTED]:
         say(f"{problem.status.capitalize():<9} {problem.item} ({problem.task}): {problem.reason}")
     if (more := len(status.problems) - _PROBLEMS_LISTED) > 0:

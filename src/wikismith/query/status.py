@@ -5,9 +5,13 @@ from typing import Any
 
 import msgspec
 import polars as pl
+from msgspec import structs
 
+from ..build.failures import FailedRun, last_failure
 from ..core.workspace import OWNER, Workspace
 from ..store.manifests import latest_manifest, snapshot_name
+from ..store.record import Record
+from ..store.record.notes import count_notes
 from ..store.tables import View
 
 
@@ -32,13 +36,23 @@ class Status(msgspec.Struct, frozen=True):
     pending: int = 0
     failed: int = 0
     problems: list[Problem] = []
+    inbox: int = 0  # notes that wait for consolidation
+    notes: dict[str, int] = {}
+    failed_run: FailedRun | None = None
 
     @property
     def healthy(self) -> bool:
-        return not self.problems
+        return not self.problems and not self.failed_run
 
 
 def workspace_status(workspace: Workspace, audience: str = OWNER) -> Status:
+    with Record.open(workspace) as record:
+        notes = count_notes(record, None if audience == OWNER else workspace.settings.audiences[audience])
+    status = structs.replace(_snapshot_status(workspace, audience), notes=notes, inbox=notes.get("inbox", 0))
+    return structs.replace(status, failed_run=last_failure(workspace)) if audience == OWNER else status
+
+
+def _snapshot_status(workspace: Workspace, audience: str) -> Status:
     manifest = latest_manifest(workspace)
     if manifest is None:
         return Status()

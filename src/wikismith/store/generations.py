@@ -1,5 +1,6 @@
 """The newest output of each step. A step hands on all upstream tables, so generations never mix."""
 
+import shutil
 from pathlib import Path
 
 import msgspec
@@ -45,3 +46,9 @@ def all_generations(workspace: Workspace) -> list[Generation]:
 
 def save_generation(workspace: Workspace, generation: Generation) -> None:
     write_if_changed(_folder(workspace) / f"{generation.step}.json", msgspec.json.encode(generation))
+
+
+def discard_derived_work(workspace: Workspace) -> None:
+    """Make the next build compute everything again, because the record under it was replaced."""
+    for folder in (_folder(workspace), workspace.derived / "cache"):
+        shutil.rmtree(folder, ignore_errors=True)

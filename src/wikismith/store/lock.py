@@ -10,10 +10,10 @@ from ..core.workspace import Workspace
 
 
 @contextmanager
-def workspace_lock(workspace: Workspace, wait_seconds: float = 0) -> Iterator[None]:
+def workspace_lock(workspace: Workspace, wait_seconds: float = 0, name: str = "build") -> Iterator[None]:
     """The thread that holds it may take it again."""
     workspace.state.mkdir(exist_ok=True)
-    lock = FileLock(workspace.state / "build.lock", is_singleton=True)
+    lock = FileLock(workspace.state / f"{name}.lock", is_singleton=True)
     try:
         lock.acquire(timeout=wait_seconds)
     except Timeout:

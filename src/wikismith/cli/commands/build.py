@@ -6,7 +6,7 @@ from ...core.options import BuildOptions
 from ...core.workspace import Workspace
 from ...engines.seam import TaskName
 from ..options import engine_option, in_workspace, max_cost_option
-from ..output import print_json, progress_bars
+from ..output import progress_bars
 
 
 @click.command("build")
@@ -21,11 +21,8 @@ from ..output import print_json, progress_bars
 def command(workspace: Workspace, as_json: bool, until: str | None, **options: Any) -> None:
     """Compile raw/ into the wiki, graph, site and dataset, through Dagster."""
     from ...pipelines.runner import run_build
-    from ...query.status import workspace_status
-    from ..summary import print_status
+    from ..summary import exit_with_status
 
     with progress_bars():
         run_build(workspace, BuildOptions(**options), until)
-    status = workspace_status(workspace)
-    (print_json if as_json else print_status)(status)
-    raise SystemExit(0 if status.healthy else 1)
+    exit_with_status(workspace, as_json)

@@ -10,15 +10,19 @@ from ..options import in_workspace
 @click.command("ui")
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option("--port", default=3000, show_default=True, help="The port to listen on.")
+@click.option("--only", type=click.Choice(["webserver", "daemon"]), help="Run one of the two parts.")
 @in_workspace
-def command(workspace: Workspace, as_json: bool, host: str, port: int) -> None:
+def command(workspace: Workspace, as_json: bool, host: str, port: int, only: str | None) -> None:
     """Run Dagster's UI, with the daemon that fires the schedule and the sensors."""
     from ...pipelines.instance import dagster_home
 
-    environment = os.environ | {
-        "DAGSTER_HOME": str(dagster_home(workspace)),
-        WORKSPACE_VARIABLE: str(workspace.root),
-    }
-    arguments = ["dev", "--module-name", "wikismith.pipelines", "--host", host, "--port", str(port)]
-    os.chdir(environment["DAGSTER_HOME"])
-    os.execve(sys.executable, [sys.executable, "-m", "dagster", *arguments], environment)
+    listen = ["--host", host, "--port", str(port)]
+    program = {
+        None: ["dagster", "dev", *listen],
+        "webserver": ["dagster_webserver", *listen],
+        "daemon": ["dagster.daemon", "run"],
+    }[only]
+    home = dagster_home(workspace)
+    environment = os.environ | {"DAGSTER_HOME": str(home), WORKSPACE_VARIABLE: str(workspace.root)}
+    os.chdir(home)
+    os.execve(sys.executable, [sys.executable, "-m", *program, "-m", "wikismith.pipelines"], environment)

@@ -4,6 +4,7 @@ import polars as pl
 
 from ..context import Context, Shard, Tables
 from .files import corpus_fingerprint, read_files
+from .notes import note_revisions
 from .removals import refuse_mass_removal
 from .revisions import with_revisions
 
@@ -16,4 +17,4 @@ def read_shard(context: Context, shard: Shard) -> Tables:
 
 def collect(context: Context, shards: Tables) -> Tables:
     items: pl.DataFrame = shards["items"].sort("path")
-    return {"revisions": with_revisions(context, items)}
+    return {"revisions": pl.concat([with_revisions(context, items), note_revisions(context.record)])}

@@ -18,7 +18,7 @@ def refuse_mass_removal(workspace: Workspace) -> None:
     manifest = latest_manifest(workspace)
     if not manifest or not (view := manifest.view(workspace)).store.is_whole(view.files["sources"]):
         return
-    before = view.read("sources", "path")["path"].to_list()
+    before = view.read("sources", "path", "format").remove(format="note")["path"].to_list()
     files = list_files(workspace)
     if before and not files:
         raise Refused(f"{workspace.raw} is empty, but it had {len(before)} sources. {_IF_MEANT}")

@@ -6,9 +6,11 @@ Each other module here declares its tables on `METADATA`, and the queries on the
 import importlib
 import os
 import pkgutil
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
@@ -57,6 +59,7 @@ class Record:
             else {"timeout": 120}
         )
         self.engine = sa.create_engine(url, connect_args=arguments, pool_pre_ping=True, hide_parameters=True)
+        self._writer = threading.Lock()
         try:
             self._prepare()
         except sa.exc.DatabaseError as error:
@@ -65,7 +68,7 @@ class Record:
     @classmethod
     def open(cls, workspace: Workspace) -> "Record":
         workspace.state.mkdir(exist_ok=True)
-        return cls(postgres_url() or sqlite_url(workspace))
+        return cls(postgres_url() or sqlite_url(sqlite_file(workspace)))
 
     def __enter__(self) -> "Record":
         return self
@@ -83,7 +86,8 @@ class Record:
     @contextmanager
     def writing(self) -> Iterator[sa.Connection]:
         """A transaction that excludes all other writers, so it may read, decide and then write."""
-        with self.engine.begin() as connection:
+        # SQLite's own waiting is by polling, which starves some of many threads.
+        with self._writer, self.engine.begin() as connection:
             if self.is_postgres:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_WRITER_LOCK)))
             else:
@@ -113,5 +117,9 @@ class Record:
                 connection.execute(_FORMAT.insert(), {"version": FORMAT_VERSION})
 
 
-def sqlite_url(workspace: Workspace) -> sa.URL:
-    return sa.URL.create("sqlite", database=str(workspace.state / "record.sqlite"))
+def sqlite_file(workspace: Workspace) -> Path:
+    return workspace.state / "record.sqlite"
+
+
+def sqlite_url(file: Path) -> sa.URL:
+    return sa.URL.create("sqlite", database=str(file))

@@ -1,0 +1,62 @@
+"""Takes agents' notes in, and hands them back to their authors."""
+
+import secrets
+from datetime import UTC, datetime, timedelta
+
+from ..core.agents import Agent
+from ..core.errors import Refused
+from ..core.words import content_words
+from ..core.workspace import Workspace
+from ..store.record import Record, now
+from ..store.record.notes import NOTES, Note, add_note, find_notes
+
+_LONGEST_SESSION_NAME = 200
+_GONE = ("expired", "rejected")
+
+
+def remember(
+    workspace: Workspace, record: Record, agent: Agent, session: str, text: str, session_only: bool = False
+) -> Note:
+    limits = workspace.settings.memory
+    if agent.scope is None:
+        raise Refused(f"{agent.name} may read, but not write.")
+    if len(text) > limits.max_note_characters:
+        raise Refused(
+            f"A note holds at most {limits.max_note_characters:,} characters; this has {len(text):,}."
+        )
+    if not (text := text.strip()):
+        raise Refused("The note is empty.")
+    if not _is_text(text) or not _is_text(session) or len(session) > _LONGEST_SESSION_NAME:
+        raise Refused(
+            f"A note must be text, and a session's name at most {_LONGEST_SESSION_NAME} characters."
+        )
+    note = Note(f"n-{secrets.token_hex(8)}", agent.name, session, agent.scope, now(), text, session_only)
+    minute_ago = (datetime.now(UTC) - timedelta(minutes=1)).isoformat(timespec="seconds")
+    if not add_note(record, note, minute_ago, limits.notes_per_minute):
+        raise Refused(f"An agent may store {limits.notes_per_minute:,} notes a minute. Wait, then try again.")
+    return note
+
+
+def recall(
+    workspace: Workspace,
+    record: Record,
+    agent: Agent,
+    query: str = "",
+    session: str | None = None,
+    limit: int = 20,
+) -> list[Note]:
+    """The agent's own notes, the best matches first and then the newest."""
+    conditions = [NOTES.c.agent == agent.name, *([NOTES.c.session == session] if session else [])]
+    notes = [
+        note
+        for note in reversed(find_notes(record, *conditions))
+        if workspace.sees(agent.audience, note.scope) and note.status not in _GONE
+    ]
+    if wanted := content_words(query):
+        scored = [(len(wanted & content_words(note.text)), note) for note in notes]
+        notes = [note for score, note in sorted(scored, key=lambda pair: -pair[0]) if score]
+    return notes[:limit]
+
+
+def _is_text(text: str) -> bool:
+    return not any(character == "\0" or "\ud800" <= character <= "\udfff" for character in text)

@@ -1,0 +1,23 @@
+from pathlib import Path
+
+import click
+
+from ...core.workspace import Workspace
+from ..options import in_workspace
+from ..output import print_counts
+
+
+@click.command("restore")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--replace", is_flag=True, help="Discard the record that the workspace has now.")
+@in_workspace
+def command(workspace: Workspace, as_json: bool, file: Path, replace: bool) -> None:
+    """Load a backup into this workspace's record. Build afterwards."""
+    from ...store.generations import discard_derived_work
+    from ...store.lock import workspace_lock
+    from ...store.record.transfer import restore
+
+    with workspace_lock(workspace):
+        counts = restore(workspace, file, replace)
+        discard_derived_work(workspace)
+    print_counts("Restored", counts, as_json)

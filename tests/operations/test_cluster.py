@@ -1,0 +1,62 @@
+"""Postgres, Redis and real Celery workers on loopback."""
+
+import os
+import subprocess
+from collections import defaultdict
+from contextlib import ExitStack, contextmanager
+
+import dagster as dg
+from wikismith.pipelines.cluster import worker_app
+from wikismith.pipelines.instance import open_instance
+
+from tests.services import running, wait_until
+from tests.support import Sandbox
+
+CLUSTER = '[run]\nexecutor = "celery"\nshards = 4\nlost_worker_seconds = 6\n'
+
+
+@contextmanager
+def workers(sandbox, *names):
+    with ExitStack() as stack:
+        started = [
+            stack.enter_context(running(sandbox.command("worker", "--name", name), stdout=subprocess.DEVNULL))
+            for name in names
+        ]
+        app = worker_app(os.environ["WIKISMITH_REDIS_URL"])
+        wait_until(lambda: len(app.control.ping(timeout=0.5)) == len(names))
+        yield started
+
+
+def steps_by_worker(sandbox):
+    steps = defaultdict(list)
+    with open_instance(sandbox.workspace) as instance:
+        for run in instance.get_runs(limit=1):
+            for entry in instance.all_logs(run.run_id, of_type=dg.DagsterEventType.ENGINE_EVENT):
+                if worker := entry.dagster_event.engine_event_data.metadata.get("Celery worker"):
+                    steps[worker.value.partition("@")[0]].append(entry.step_key)
+    return steps
+
+
+def without_times(outputs):
+    return {path: content for path, content in outputs.items() if path.startswith(("wiki/", "sft/"))}
+
+
+def test_two_workers_share_the_shards_and_change_nothing(tmp_path, request, on_redis):
+    alone = Sandbox(tmp_path / "alone").add_sample().build(exports=True)
+    request.getfixturevalue("on_postgres")
+    cluster = Sandbox(tmp_path / "cluster").add_sample().configure(CLUSTER)
+    with workers(cluster, "one", "two"):
+        result = cluster.cli("build")
+    assert result.exit_code == 0, result.output
+    took_shards = {
+        name for name, steps in steps_by_worker(cluster).items() if any("shard" in s for s in steps)
+    }
+    assert took_shards == {"one", "two"}
+    assert without_times(cluster.outputs()) == without_times(alone.outputs())
+    assert cluster.table("claims").equals(alone.table("claims"))
+    assert not (cluster.root / ".wikismith" / "record.sqlite").exists()
+
+
+def test_a_cluster_without_its_servers_is_refused(sandbox):
+    result = sandbox.add({"a.md": "Billing uses MySQL."}).configure(CLUSTER).cli("build")
+    assert (result.exit_code, "WIKISMITH_REDIS_URL" in result.stderr) == (2, True)
