@@ -1,34 +1,141 @@
 """Hands each task to the engine that the settings name for it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, get_args
 
-from ..core.errors import Refused
+from ..core.ids import digest
 from ..core.options import BuildOptions
 from ..core.parallel import parallel_map
 from ..core.workspace import Workspace
 from ..store.record import Record
-from .seam import Done, Job, Result, Task, TaskName, Unfinished
+from ..store.record.batches import batch_of, empty_outbox
+from ..store.record.calls import add_to_total, total
+from ..store.record.replies import revision_count
+from .batches import can_batch, collect_batches, submit_batches, waiting_in
+from .budget import Budget
+from .buying import Purchase
+from .calls import Call
+from .exchange import queue_for_exchange
+from .prompting import Prompts
+from .recorded import NOT_ASKED, RecordedModel
+from .routes import MODEL_ENGINES, Route, choose_route
+from .seam import Done, Job, Model, Request, Result, Task, TaskName, Unfinished
+
+_MIXED = "mixed"  # the workspace's engine is offline, but some task names another
+_TASKS: tuple[TaskName, ...] = get_args(TaskName)
 
 
 class Engines:
     def __init__(self, workspace: Workspace, record: Record, options: BuildOptions, build_id: str) -> None:
-        self.name = options.engine or workspace.settings.engine
-        self._workers = workspace.settings.run.workers
-        if self.name != "offline":
-            raise Refused(f"The engine {self.name} is not available.")
+        self.settings = workspace.settings
+        self.wanted: dict[str, Call] = {}  # what a rehearsal would have sent
+        self.replies_used: set[str] = set()  # the keys of those that were found in the record
+        self._workspace, self._record, self._options, self._build_id = workspace, record, options, build_id
+        self._flag = None if str(options.engine) == _MIXED else options.engine
+        self._unrefreshed: set[tuple[TaskName, Unfinished]] = set()
+        self._sampled = 0
+        self.name: str = self._flag or self.settings.engine
+        if self.name == "offline" and any(self.route(task).engine != "offline" for task in _TASKS):
+            self.name = _MIXED
+
+    @cached_property
+    def budget(self) -> Budget:
+        return Budget(self.settings.models, self._build_id, self._options.max_cost)
+
+    @cached_property
+    def prompts(self) -> Prompts:
+        return Prompts(self._workspace.prompts)
+
+    def route(self, task: TaskName, seat: int = 0) -> Route:
+        return choose_route(self.settings, self._flag, task, seat)
 
     def uses_model(self, task: TaskName) -> bool:
-        return False
+        return self.route(task).engine in MODEL_ENGINES
 
-    def fingerprint(self) -> str:
-        """Changes whenever a finished job could now give another result: engines, prompts, a refresh."""
-        return self.name
+    def fingerprint(self, *tasks: TaskName) -> str:
+        """Changes whenever a finished job could now give another result: engines, prompts, a refresh.
+
+        With `tasks`, it covers only those. The choice of model is left out, as it is of a request's key.
+        """
+        parts: list[Any] = [] if tasks else [self.name]
+        for task in tasks or _TASKS:
+            if self.uses_model(task):
+                voters = len(self.settings.models.voters) if task == "supervise" else 0
+                parts += [task, voters, self._build_id if task in self._options.refresh else ""]
+            else:
+                parts.append(repr(self.route(task)))
+        if any(map(self.uses_model, tasks or _TASKS)):
+            parts += [self.prompts.fingerprint(), revision_count(self._record)]
+        return digest(*parts)
 
     def run(
         self, task: Task[Job, Result], jobs: Sequence[Job], *, buy: bool = True
     ) -> list[Done[Result] | Unfinished]:
         """An outcome for each job, in order. Without `buy`, a model's replies come only from the record."""
-        workers = self._workers if task.heavy else 1
+        if task.with_model and self.uses_model(task.name):
+            return task.with_model(jobs, self.model(task.name, buy=buy)) if jobs else []
+        workers = self.settings.run.workers if task.heavy else 1
         return [
             Done(result) for result in parallel_map(task.offline, jobs, workers=workers, activity=task.name)
         ]
+
+    def model(self, task: TaskName, *, buy: bool = True) -> Model:
+        def prepare(request: Request[Any]) -> Call:
+            return Call.prepare(task, request, self.route(task, request.seat), self.prompts)
+
+        return RecordedModel(
+            self._record,
+            prepare,
+            self._obtain if buy else None,
+            read_only=self._options.rehearsal,
+            used=self.replies_used,
+            refreshing_for=self._build_id if task in self._options.refresh else None,
+            unrefreshed=lambda problem: self._unrefreshed.add((task, problem)),
+        )
+
+    def begin_build(self) -> None:
+        """Takes in finished batches, and forgets what earlier builds left waiting or reserved."""
+        if self._options.rehearsal:
+            return
+        empty_outbox(self._record)
+        if self.name != "offline":
+            with self._record.writing() as connection:
+                self.budget.release_abandoned(connection)
+            collect_batches(self._record, self.settings.models)
+
+    def take_unrefreshed(self) -> list[tuple[str, str, str, str]]:
+        """Rows for the table `unfinished`: where `--refresh` got no new reply, so that the old one serves."""
+        problems, self._unrefreshed = self._unrefreshed, set()
+        return [(task, f"--refresh {task}", each.status, each.reason) for task, each in problems]
+
+    def take_sample(self, wanted: int) -> int:
+        """How many of `wanted` more sources `--sample` still allows, over all shards of this build."""
+        if self._options.sample is None:
+            return wanted
+        if self._options.rehearsal:
+            taken = min(wanted, self._options.sample - self._sampled)
+            self._sampled += taken
+            return taken
+        account = f"sample {self._build_id}"
+        with self._record.writing() as connection:
+            taken = min(wanted, self._options.sample - int(total(connection, account)))
+            add_to_total(connection, account, taken)
+        return taken
+
+    def _obtain(self, calls: Sequence[Call], known: Mapping[str, int]) -> dict[str, Unfinished]:
+        record, models = self._record, self.settings.models
+        in_batches = batch_of(record, (call.key for call in calls))
+        problems = {key: waiting_in(batch_id) for key, batch_id in in_batches.items()}
+        calls = [call for call in calls if call.key not in problems]
+        if self._options.rehearsal:
+            self.wanted |= {call.key: call for call in calls}
+            return problems | {call.key: NOT_ASKED for call in calls}
+
+        if exchanged := [call for call in calls if call.route.engine == "exchange"]:
+            problems |= queue_for_exchange(record, exchanged)
+        if self._options.batch and (batched := [call for call in calls if can_batch(call.route, models)]):
+            problems |= submit_batches(record, self.budget, models, batched)
+        if rest := [call for call in calls if call.key not in problems]:
+            problems |= Purchase(record, self.budget, models, self._build_id, known).make(rest)
+        return problems

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, Protocol, TypeVar
 
-TaskName = Literal["extract", "supervise", "judge", "write", "lint", "answer", "teach"]
+from ..core.settings.models import TaskName as TaskName
+
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
@@ -24,6 +25,11 @@ class Unfinished:
 
 
 @dataclass(frozen=True)
+class CutOff(Unfinished):
+    """The reply to a `splittable` request did not fit. Ask again in parts."""
+
+
+@dataclass(frozen=True)
 class Request(Generic[Result]):
     """One question to a model, keyed by task, prompt, content, images and seat.
 
@@ -37,6 +43,7 @@ class Request(Generic[Result]):
     preamble: str = ""  # follows the prompt in the cached prefix: the style guide, say
     images: tuple[tuple[str, bytes], ...] = ()  # media type and content
     seat: int = 0
+    splittable: bool = False  # a reply that is cut off gives `CutOff`, and is not tried again whole
 
 
 class Model(Protocol):

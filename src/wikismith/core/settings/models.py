@@ -1,7 +1,57 @@
 """[models]: which model serves which task, and what it may cost."""
 
-from .section import Section
+from typing import Annotated, Literal
+
+import msgspec
+
+from .section import Section, about
+
+TaskName = Literal["extract", "supervise", "judge", "write", "lint", "answer", "teach"]
+TaskEngine = Literal["offline", "claude", "openai", "exchange", "nli"]
+
+
+class ModelChoice(Section, frozen=True):
+    engine: Annotated[
+        TaskEngine | None, about("Instead of the workspace's engine. `nli` can only supervise.")
+    ] = None
+    model: Annotated[str, about("The model's name, as its server spells it.")] = ""
+    base_url: Annotated[str, about("The server, such as http://localhost:11434/v1.")] = ""
+    api_key_variable: Annotated[
+        str, about("The environment variable that holds the key.", pattern="^([A-Z_][A-Z0-9_]*)?$")
+    ] = ""
+
+
+class Price(Section, frozen=True):
+    input: Annotated[float, about("US dollars for a million input tokens.", ge=0)]
+    output: Annotated[float, about("US dollars for a million output tokens.", ge=0)]
 
 
 class ModelSettings(Section, frozen=True):
-    pass
+    model: Annotated[str, about("The model for every task of the workspace's engine that names none.")] = ""
+    base_url: Annotated[str, about("The server of the workspace's engine.")] = ""
+    platform: Annotated[Literal["anthropic", "bedrock", "vertex"], about("Where Claude is served.")] = (
+        "anthropic"
+    )
+    tasks: Annotated[
+        dict[TaskName, ModelChoice],
+        about("Engine and model by task. `teach` uses a model only if it is named here."),
+    ] = {}
+    voters: Annotated[
+        list[ModelChoice], about("Supervisors that all vote, instead of one.", max_length=9)
+    ] = []
+    mediator: Annotated[ModelChoice, about("Decides when the voters disagree.")] = msgspec.field(
+        default_factory=ModelChoice
+    )
+    max_cost_per_build: Annotated[float, about("US dollars; `--max-cost` replaces it.", ge=0)] = 20.0
+    max_cost_per_day: Annotated[float, about("US dollars in one UTC day, over all builds.", ge=0)] = 50.0
+    prices: Annotated[dict[str, Price], about("Prices by model, added to the built-in ones.")] = {}
+    concurrency: Annotated[int, about("Requests in flight in one process.", ge=1, le=256)] = 8
+    requests_per_minute: Annotated[int, about("Over all processes and machines; 0 is no limit.", ge=0)] = 0
+    timeout: Annotated[float, about("Seconds to wait for a server that says nothing.", gt=0)] = 300.0
+    retries: Annotated[int, about("Further tries after a passing fault.", ge=0, le=10)] = 3
+
+    def __post_init__(self) -> None:
+        if any(choice.engine == "nli" for task, choice in self.tasks.items() if task != "supervise"):
+            raise ValueError("the engine nli can only serve the task supervise")
+        if any(choice.engine in ("nli", "offline") for choice in (*self.voters, self.mediator)):
+            raise ValueError("voters and their mediator need the engine claude, openai or exchange")

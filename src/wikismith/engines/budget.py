@@ -1,0 +1,133 @@
+"""Money is reserved in the record before each call, so the caps hold across processes and machines."""
+
+import os
+import socket
+import time
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from ..core.settings.models import ModelSettings
+from ..store.record.calls import CALLS, RESERVED, add_to_total, total
+from .calls import Call, Usage
+from .prices import Prices, likely_usage, most_usage
+from .routes import Route
+
+# A source is published only once it is gated, so the first passes must leave money for the later ones.
+_SHARE_OF_A_CAP = {"extract": 0.7, "second_pass": 0.85}
+_TIMEOUTS_IN_A_LEASE = 3
+
+
+class Reservation(NamedTuple):
+    number: int
+    start_at: float  # the call's turn under the request-rate limit
+
+
+class OverCap(NamedTuple):
+    reason: str
+    may_pass: bool  # calls are in flight, and most of what they hold will come back
+
+
+class Budget:
+    """Its methods run inside the caller's `record.writing()`."""
+
+    def __init__(self, settings: ModelSettings, build_id: str, max_cost: float | None = None) -> None:
+        self.prices = Prices(settings.prices)
+        self.build_cap = settings.max_cost_per_build if max_cost is None else max_cost
+        self._settings = settings
+        self._build_id = build_id
+
+    def reserve(
+        self, connection: sa.Connection, call: Call, *, batched: bool = False
+    ) -> Reservation | OverCap:
+        most = self.prices.cost(call.route, most_usage(call), batched=batched)
+        start_at = time.time() if batched else self._next_turn(connection)
+        if most and self._shortfall(connection, call, most, start_at):
+            in_flight = self.release_abandoned(connection)
+            if reason := self._shortfall(connection, call, most, start_at):
+                return OverCap(reason, may_pass=in_flight > 0)
+        row = {
+            "build_id": self._build_id,
+            "key": call.key,
+            "task": call.task,
+            "prompt": call.request.prompt,
+            "engine": call.route.engine,
+            "model": call.route.model,
+            "batched": batched,
+            "status": RESERVED,
+            "cost_usd": most,
+            "likely_usd": self.prices.cost(call.route, likely_usage(call), batched=batched),
+            "started_at": start_at,
+            "holder": f"{os.getpid()}@{socket.gethostname()}",
+            "expires_at": start_at + _TIMEOUTS_IN_A_LEASE * self._settings.timeout,
+        }
+        number = connection.execute(CALLS.insert().returning(CALLS.c.number), row).scalar_one()
+        _charge(connection, self._build_id, start_at, most)
+        return Reservation(number, start_at)
+
+    def settle(self, connection: sa.Connection, number: int, status: str, usage: Usage | None) -> None:
+        """`usage` is None if the call may have been billed but its answer never came."""
+        row = connection.execute(CALLS.select().where(CALLS.c.number == number)).one()
+        route = Route(row.engine, row.model)
+        cost = row.likely_usd if usage is None else self.prices.cost(route, usage, batched=row.batched)
+        usage = usage or Usage()
+        values = {
+            "status": status,
+            "cost_usd": cost,
+            "input_tokens": usage.all_input_tokens,
+            "cached_tokens": usage.cache_read_tokens,
+            "output_tokens": usage.output_tokens,
+            "holder": None,
+        }
+        connection.execute(CALLS.update().where(CALLS.c.number == number), values)
+        _charge(connection, row.build_id, row.started_at, cost - row.cost_usd)
+
+    def release_abandoned(self, connection: sa.Connection) -> int:
+        """Settle what killed processes had reserved. Returns how many calls are really in flight."""
+        query = CALLS.select().where(CALLS.c.status == RESERVED, CALLS.c.holder.is_not(None))
+        held = connection.execute(query).all()
+        abandoned = [row for row in held if _is_abandoned(row)]
+        for row in abandoned:
+            self.settle(connection, row.number, "lost", None)
+        return len(held) - len(abandoned)
+
+    def _shortfall(self, connection: sa.Connection, call: Call, most: float, start_at: float) -> str | None:
+        build, day = _accounts(self._build_id, start_at)
+        caps = (
+            (build, self.build_cap, "this build; build again, or raise --max-cost"),
+            (day, self._settings.max_cost_per_day, "a day; wait, or raise models.max_cost_per_day"),
+        )
+        for account, cap, advice in caps:
+            spent = total(connection, account)
+            if spent + most > cap or spent > cap * _SHARE_OF_A_CAP.get(call.task, 1):
+                return f"too little is left of the cost cap of ${cap:g} for {advice}"
+        return None
+
+    def _next_turn(self, connection: sa.Connection) -> float:
+        if not self._settings.requests_per_minute:
+            return time.time()
+        last = connection.scalar(sa.select(sa.func.max(CALLS.c.started_at))) or 0.0
+        return max(time.time(), last + 60 / self._settings.requests_per_minute)
+
+
+def _accounts(build_id: str, started_at: float) -> tuple[str, str]:
+    return f"build {build_id}", f"day {datetime.fromtimestamp(started_at, UTC).date()}"
+
+
+def _charge(connection: sa.Connection, build_id: str, started_at: float, amount: float) -> None:
+    if amount:
+        for account in _accounts(build_id, started_at):
+            add_to_total(connection, account, amount)
+
+
+def _is_abandoned(row: Any) -> bool:
+    process, _, host = row.holder.partition("@")
+    if host == socket.gethostname() and os.name == "posix":
+        try:
+            os.kill(int(process), 0)  # only asks whether it is there
+        except ProcessLookupError:
+            return True
+        except PermissionError:
+            pass
+    return bool(row.expires_at < time.time())

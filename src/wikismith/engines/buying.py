@@ -1,0 +1,157 @@
+"""Buys replies side by side, with bounded retries. Each is in the record as soon as it arrives."""
+
+import random
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing
+
+from ..core.errors import Refused
+from ..core.progress import report
+from ..core.settings.models import ModelSettings
+from ..store.record import Record
+from ..store.record.replies import Reply, add_reply
+from .budget import Budget, OverCap, Reservation
+from .calls import Answer, Call, Fault, Transport, Usage
+from .prices import billed_usage
+from .prompting import accept
+from .routes import Route
+from .seam import Unfinished
+from .throttle import Throttle
+from .transports import open_transport
+
+FIRST_PAUSE_SECONDS = 1.0
+_LONGEST_PAUSE_SECONDS = 60.0
+_SECONDS_BETWEEN_LOOKS_AT_THE_CAP = 0.05
+_BAD_REPLIES = 2  # each is paid for, so they get fewer tries than faults do
+_FAILURES_THAT_MEAN_AN_OUTAGE = 5
+
+
+class Purchase:
+    """One set of calls. `known` is how many replies the record held for each key."""
+
+    def __init__(
+        self, record: Record, budget: Budget, settings: ModelSettings, build_id: str, known: Mapping[str, int]
+    ) -> None:
+        self._record, self._budget, self._settings, self._build_id = record, budget, settings, build_id
+        self._known = known
+        self._throttle = Throttle(settings.concurrency)
+        self._writing = threading.Lock()  # threads queue here far faster than on the database's lock
+        self._reserving = threading.Lock()  # while a call waits for money, none overtakes it
+        self._stopped = threading.Event()
+        self._stop_reason = "the build was interrupted"
+        self._failures_in_a_row = 0
+
+    def make(self, calls: Sequence[Call]) -> dict[str, Unfinished]:
+        """Why each call that got no reply did not."""
+        with ExitStack() as stack:
+            transports: dict[Route, Transport] = {
+                route: stack.enter_context(closing(open_transport(route, self._settings)))
+                for route in dict.fromkeys(call.route for call in calls)
+            }
+            pool = stack.enter_context(ThreadPoolExecutor(self._settings.concurrency))
+            stack.callback(self._stopped.set)  # on an interruption, only the calls in flight are waited for
+            keys = {pool.submit(self._buy, call, transports[call.route]): call.key for call in calls}
+            problems = {}
+            for done, future in enumerate(as_completed(keys), 1):
+                if problem := future.result():
+                    problems[keys[future]] = problem
+                report(calls[0].task, done, len(calls))
+            return problems
+
+    def _buy(self, call: Call, transport: Transport) -> Unfinished | None:
+        faults = bad_replies = 0
+        while True:
+            try:
+                with self._throttle.slot(self._stopped):
+                    reservation = self._reserve(call)
+                    if reservation is None:
+                        return Unfinished("pending", self._stop_reason)
+                    answer = self._send(call, transport, reservation)
+            except Fault as fault:
+                faults += 1
+                if problem := self._after_fault(fault, faults):
+                    return problem
+                continue
+            self._failures_in_a_row = 0
+            self._throttle.succeed()
+            status, objection = _judge(call, answer)
+            self._keep(call, answer, reservation, status, usable=not objection)
+            if not objection:
+                return None
+            bad_replies += 1
+            if status == "refused" or bad_replies > min(_BAD_REPLIES - 1, self._settings.retries):
+                return Unfinished("failed", f"{answer.model} gave no usable reply: {objection}"[:300])
+            call = call.with_more_room() if status == "cut_off" else call.objecting(objection)
+
+    def _reserve(self, call: Call) -> Reservation | None:
+        with self._reserving:
+            while not self._stopped.is_set():
+                with self._writing, self._record.writing() as connection:
+                    outcome = self._budget.reserve(connection, call)
+                if not isinstance(outcome, OverCap):
+                    return outcome
+                if not outcome.may_pass:
+                    self._stop(outcome.reason)
+                self._stopped.wait(_SECONDS_BETWEEN_LOOKS_AT_THE_CAP)
+        return None
+
+    def _send(self, call: Call, transport: Transport, reservation: Reservation) -> Answer:
+        try:
+            if self._stopped.wait(max(0.0, reservation.start_at - time.time())):
+                raise Fault("exhausted", self._stop_reason)
+            return transport.send(call)
+        except Exception as error:
+            if isinstance(error, Refused):
+                self._stop(str(error))
+            unknown = isinstance(error, Fault) and error.maybe_billed
+            with self._writing, self._record.writing() as connection:
+                status, usage = ("lost", None) if unknown else ("error", Usage())
+                self._budget.settle(connection, reservation.number, status, usage)
+            raise
+
+    def _keep(self, call: Call, answer: Answer, reservation: Reservation, status: str, usable: bool) -> None:
+        with self._writing, self._record.writing() as connection:
+            self._budget.settle(connection, reservation.number, status, billed_usage(call, answer))
+            if usable:
+                cut_off = status == "cut_off"
+                reply = Reply(call.key, self._build_id, answer.model, "" if cut_off else answer.text, cut_off)
+                add_reply(connection, reply, call.request.content, known=self._known.get(call.key, 0))
+
+    def _after_fault(self, fault: Fault, tries: int) -> Unfinished | None:
+        """Waits for the next try, or says why there will be none."""
+        if fault.kind == "lasting":
+            return Unfinished("failed", str(fault))
+        if fault.kind == "exhausted":
+            self._stop(str(fault))
+            return Unfinished("pending", str(fault))
+        if tries > self._settings.retries:
+            self._failures_in_a_row += 1
+            if self._failures_in_a_row >= _FAILURES_THAT_MEAN_AN_OUTAGE:
+                self._stop(f"not asked, after other requests kept failing: {fault}")
+            return Unfinished("pending", f"{fault} (try {tries} of {tries})")
+        growing = FIRST_PAUSE_SECONDS * 2 ** (tries - 1) * random.uniform(0.75, 1.25)
+        pause = min(growing if fault.retry_after is None else fault.retry_after, _LONGEST_PAUSE_SECONDS)
+        if fault.kind == "busy":
+            self._throttle.back_off(pause)
+        self._stopped.wait(pause)
+        return None
+
+    def _stop(self, reason: str) -> None:
+        if not self._stopped.is_set():
+            self._stop_reason = reason
+            self._stopped.set()
+
+
+def _judge(call: Call, answer: Answer) -> tuple[str, str]:
+    """The call's status, and what is wrong with the answer, if anything is."""
+    if answer.ending == "refused":
+        return "refused", "it refused"
+    if answer.ending == "cut_off":
+        return "cut_off", "" if call.request.splittable else "it was cut off"
+    try:
+        accept(call.request, answer.text)
+    except ValueError as error:
+        return "invalid", str(error) or "it is not valid"
+    return "ok", ""

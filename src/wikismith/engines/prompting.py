@@ -1,0 +1,83 @@
+"""Prompts are files, which a workspace's prompts/ can replace. Replies are JSON of a given shape."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from ..core.errors import Refused
+from ..core.ids import digest
+from .seam import Request, Result
+
+BUILT_IN = Path(__file__).parent / "prompts"
+# The prompts about one document, whose replies all later work depends on.
+DOCUMENT_PROMPTS = frozenset({"extract", "extract_missed", "describe_image", "supervise", "mediate"})
+_FENCED = re.compile(r"\s*```(?:json)?\s*(.*?)\s*```\s*", re.DOTALL)
+
+
+class Prompts:
+    def __init__(self, overrides: Path) -> None:
+        self._overrides = {path.stem: _read(path) for path in sorted(overrides.glob("*.md"))}
+        for name in self._overrides:
+            if not (BUILT_IN / f"{name}.md").is_file():
+                known = ", ".join(sorted(path.stem for path in BUILT_IN.glob("*.md")))
+                raise Refused(f"{overrides / name}.md replaces no prompt. Name it after one of: {known}.")
+
+    def text(self, name: str) -> str:
+        return self._overrides.get(name) or _built_in(name)
+
+    def fingerprint(self) -> str:
+        return digest(*(part for override in self._overrides.items() for part in override))
+
+
+@cache
+def _built_in(name: str) -> str:
+    return _read(BUILT_IN / f"{name}.md")
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig").strip()
+    except UnicodeDecodeError:
+        raise Refused(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+@cache
+def reply_schema(reply: type, title: str) -> dict[str, Any]:
+    """A JSON schema in the strict form that all servers take: no references, and every field required."""
+    schema = msgspec.json.schema(reply)
+    definitions = schema.pop("$defs", {})
+
+    def strict(node: dict[str, Any]) -> dict[str, Any]:
+        node = definitions[node["$ref"].rpartition("/")[2]] if "$ref" in node else node
+        node = {name: value for name, value in node.items() if name not in ("default", "title")}
+        if "properties" in node:
+            fields = {name: strict(field) for name, field in node["properties"].items()}
+            node |= {"properties": fields, "required": list(fields), "additionalProperties": False}
+        if isinstance(node.get("items"), dict):
+            node["items"] = strict(node["items"])
+        if "anyOf" in node:
+            node["anyOf"] = [strict(variant) for variant in node["anyOf"]]
+        if "enum" in node and all(isinstance(value, str) for value in node["enum"]):
+            node["type"] = "string"
+        return node
+
+    return {"title": title, **strict(schema)}
+
+
+def unfenced(text: str) -> str:
+    """A model that is not held to a schema tends to put its JSON in a code block."""
+    return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
+
+
+def accept(request: Request[Result], text: str) -> Result:
+    """Raises ValueError, with words that a model can act on."""
+    try:
+        result = msgspec.json.decode(unfenced(text), type=request.reply)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise ValueError(str(error)) from error
+    if request.check:
+        request.check(result)
+    return result

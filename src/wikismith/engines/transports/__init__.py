@@ -1,0 +1,15 @@
+"""How a call reaches a server. Each transport's library is imported when it is first needed."""
+
+from ...core.settings.models import ModelSettings
+from ..calls import Transport
+from ..routes import Route
+
+
+def open_transport(route: Route, settings: ModelSettings) -> Transport:
+    if route.engine == "claude":
+        from .claude import Claude
+
+        return Claude(route, settings)
+    from .openai import OpenAiCompatible
+
+    return OpenAiCompatible(route, settings)

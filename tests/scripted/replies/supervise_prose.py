@@ -1,0 +1,3 @@
+from .supervise import reply
+
+__all__ = ["reply"]
