@@ -23,7 +23,7 @@ def live_wiki(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -
         done = publish(build)
         clear_failure(build.workspace)
         metadata = table_metadata(done.manifest.view(build.workspace), "pages")
-        metadata |= {"snapshot": done.manifest.number, "changed": done.changed}
+        metadata |= {"snapshot": done.manifest.number, "changed": done.changed, "held": done.held}
         for audience in build.workspace.settings.audiences:
             metadata[f"audience {audience}: wiki"] = dg.MetadataValue.path(build.workspace.wiki(audience))
         return dg.MaterializeResult(metadata=metadata)

@@ -35,7 +35,7 @@ def clean_up(workspace: Workspace, keep_snapshots: int | None = None) -> None:
         # An audience that was taken out of the settings must not go on showing what it once saw.
         retired = {name for manifest in manifests for name in manifest.scopes} - {
             *workspace.audiences,
-            *manifests[-1].views,
+            *(manifests[-1].views if manifests else ()),
         }
         _remove(folder / name for name in retired)
     for folder in (cache, workspace.derived / "snapshots", workspace.derived / "steps", workspace.wiki()):

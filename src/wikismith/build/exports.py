@@ -9,8 +9,9 @@ import msgspec
 from ..core.files import write_if_changed
 from ..stages import dataset, site
 from ..stages.context import Context
+from ..store.held import held_candidate
 from ..store.lock import workspace_lock
-from ..store.manifests import published_manifest
+from ..store.manifests import latest_manifest, published_manifest
 from ..store.tables import View
 
 _EXPORTERS: dict[str, tuple[str, Callable[[View, Path, Context], dict[str, int]]]] = {
@@ -26,8 +27,10 @@ def run_export(context: Context, name: str) -> dict[str, dict[str, int]]:
     folder, export = _EXPORTERS[name]
     counts, unfinished = {}, {}
     with workspace_lock(workspace):
+        if held_candidate(workspace) and not latest_manifest(workspace):
+            return {}
         manifest = published_manifest(workspace)
-        for audience in workspace.audiences:
+        for audience in manifest.served_audiences(workspace):
             own_context = replace(context, audience=audience)
             view = manifest.view(workspace, audience)
             counts[audience] = export(view, workspace.exports(audience) / folder, own_context)

@@ -1,7 +1,6 @@
 """Brings each audience's wiki, history, index and graph up to a manifest. Running it twice is safe."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import polars as pl
 
@@ -19,18 +18,15 @@ _LOG_PAGE = "log.md"
 _PAGES_AT_ONCE = 2000
 
 
-def roll_forward(context: Context, manifest: Manifest) -> list[Path]:
-    """Returns the hand edits that were kept."""
-    kept = []
-    for audience in manifest.views.keys() & set(context.workspace.audiences):
+def roll_forward(context: Context, manifest: Manifest) -> None:
+    for audience in manifest.served_audiences(context.workspace):
         view = manifest.view(context.workspace, audience)
         ensure_index(view)
-        kept += _roll_wiki(context, manifest, view)
+        _roll_wiki(context, manifest, view)
         graph.export(view, context.workspace.exports(audience) / "graph")
-    return sorted(kept)
 
 
-def _roll_wiki(context: Context, manifest: Manifest, view: View) -> list[Path]:
+def _roll_wiki(context: Context, manifest: Manifest, view: View) -> None:
     workspace = context.workspace
     message = record_log_entry(context, manifest, view)
     log = render_log(context.record, view.audience).encode()
@@ -46,13 +42,12 @@ def _roll_wiki(context: Context, manifest: Manifest, view: View) -> list[Path]:
         if _LOG_PAGE in stale:
             yield _LOG_PAGE, log
 
-    kept = vault.update(hashes, stale_contents())
+    vault.update(hashes, stale_contents())
     history = History(workspace, view.audience)
     committed = history.git_directory / "wikismith-log"
     if stale or not committed.is_file() or committed.read_text() != hashes[_LOG_PAGE]:
         history.commit(message)
         write_if_changed(committed, hashes[_LOG_PAGE].encode())
-    return kept
 
 
 def _contents(view: View, paths: set[str] | None = None) -> Iterator[tuple[str, bytes]]:

@@ -19,7 +19,8 @@ def _print_status(status: Status) -> None:
     if status.failed_run:
         say(f"The run of {status.failed_run.failed_at} failed: {status.failed_run.message}")
     if status.snapshot is None:
-        say("Nothing is published yet. Run `wikismith build`.")
+        say("Nothing is published yet." + ("" if status.problems else " Run `wikismith build`."))
+        _print_problems(status)
         return
     published = f", published {status.published_at}" if status.published_at else ""
     say(f"Snapshot  {status.snapshot} ({status.engine} engine{published})")
@@ -29,6 +30,10 @@ def _print_status(status: Status) -> None:
     say(f"Lint      {_listed(status.findings)}")
     if status.notes:
         say(f"Notes     {_listed(status.notes)}")
+    _print_problems(status)
+
+
+def _print_problems(status: Status) -> None:
     for problem in status.problems[:_PROBLEMS_LISTED]:
         say(f"{problem.status.capitalize():<9} {problem.item} ({problem.task}): {problem.reason}")
     if (more := len(status.problems) - _PROBLEMS_LISTED) > 0:

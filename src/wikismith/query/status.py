@@ -9,6 +9,7 @@ from msgspec import structs
 
 from ..build.failures import FailedRun, last_failure
 from ..core.workspace import OWNER, Workspace
+from ..store.held import forgetting_journal, held_candidate
 from ..store.manifests import latest_manifest, snapshot_name
 from ..store.record import Record
 from ..store.record.notes import count_notes
@@ -49,7 +50,25 @@ def workspace_status(workspace: Workspace, audience: str = OWNER) -> Status:
     with Record.open(workspace) as record:
         notes = count_notes(record, None if audience == OWNER else workspace.settings.audiences[audience])
     status = structs.replace(_snapshot_status(workspace, audience), notes=notes, inbox=notes.get("inbox", 0))
-    return structs.replace(status, failed_run=last_failure(workspace)) if audience == OWNER else status
+    if audience != OWNER:
+        return status
+    waiting = _waiting_for_the_owner(workspace)
+    return structs.replace(
+        status,
+        failed_run=last_failure(workspace),
+        problems=waiting + status.problems,
+        pending=len(waiting) + status.pending,
+    )
+
+
+def _waiting_for_the_owner(workspace: Workspace) -> list[Problem]:
+    waiting = []
+    if forgetting_journal(workspace).exists():
+        waiting.append(Problem("forget", "an erasure", "pending", "interrupted; `wikismith forget` finishes it"))
+    if candidate := held_candidate(workspace):
+        name = f"snapshot {snapshot_name(candidate.view(workspace, OWNER))}"
+        waiting.append(Problem("review", name, "pending", "held; see `wikismith diff`, then `wikismith review`"))
+    return waiting
 
 
 def _snapshot_status(workspace: Workspace, audience: str) -> Status:

@@ -21,9 +21,16 @@ class Manifest(msgspec.Struct, frozen=True):
     scopes: dict[str, list[str]]  # what each audience was allowed to see
     format: int = FORMAT_VERSION
 
-    def view(self, workspace: Workspace, audience: str = OWNER) -> View:
+    def serves(self, workspace: Workspace, audience: str) -> bool:
         declared = workspace.settings.audiences.get(audience, [])
-        if audience not in self.views or not set(self.scopes.get(audience, [])) <= set(declared):
+        return audience in self.views and set(self.scopes.get(audience, [])) <= set(declared)
+
+    def served_audiences(self, workspace: Workspace) -> list[str]:
+        """All of the workspace's, unless the snapshot that adds or narrows one is held."""
+        return [audience for audience in workspace.audiences if self.serves(workspace, audience)]
+
+    def view(self, workspace: Workspace, audience: str = OWNER) -> View:
+        if not self.serves(workspace, audience):
             raise Refused(f"The audience {audience!r} is new or was narrowed. Run `wikismith build`.")
         return View(TableStore(workspace), self.views[audience], audience)
 

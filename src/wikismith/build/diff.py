@@ -1,0 +1,118 @@
+"""`diff`: the claims and pages that changed between two snapshots."""
+
+import difflib
+from typing import NamedTuple
+
+import msgspec
+import polars as pl
+
+from ..core.errors import Refused
+from ..core.workspace import OWNER, Workspace
+from ..store.held import held_candidate
+from ..store.manifests import all_manifests, snapshot_name
+from ..store.tables import View
+from .changes import Changes
+
+HELD = "held"
+
+
+class PathChange(msgspec.Struct, frozen=True, omit_defaults=True):
+    path: str
+    change: str  # added, removed or changed
+    patch: str | None = None
+
+
+class ClaimChange(msgspec.Struct, frozen=True):
+    claim_id: str
+    source: str
+    statement: str
+    before: str | None  # its status; None if the snapshot lacks it
+    after: str | None
+
+
+class Diff(msgspec.Struct, frozen=True):
+    old: str | None  # None before the first snapshot
+    new: str
+    held: bool
+    summary: dict[str, str]
+    sources: list[PathChange]
+    claims: list[ClaimChange]
+    pages: list[PathChange]
+
+
+class _Snapshot(NamedTuple):
+    name: str
+    alias: str  # its number, or "held". A shared counter would leak, so only the owner has these.
+    view: View
+
+
+def diff_snapshots(
+    workspace: Workspace,
+    audience: str = OWNER,
+    old: str | None = None,
+    new: str | None = None,
+    *,
+    patch: bool = False,
+) -> Diff:
+    """By default, the newest snapshot against the one before it. The newest may be held."""
+    snapshots = _snapshots(workspace, audience, with_held=audience == OWNER or HELD in (old, new))
+    if not snapshots:
+        raise Refused(f"Nothing is published in {workspace.root} for this audience. Run `wikismith build`.")
+    if old == HELD and new is None:
+        old, new = None, HELD
+    after = snapshots[-1] if new is None else _named(snapshots, new)
+    if old is None:
+        earlier = reversed(snapshots[: snapshots.index(after)])
+        before = next((snapshot for snapshot in earlier if snapshot.name != after.name), None)
+    else:
+        before = _named(snapshots, old)
+    changes = Changes(before.view if before else None, after.view)
+    patches = _patches(changes) if patch else {}
+    return Diff(
+        old=before.name if before else None,
+        new=after.name,
+        held=after.alias == HELD,
+        summary=changes.tallies(),
+        sources=[PathChange(*row) for row in changes.sources.iter_rows()],
+        claims=[ClaimChange(*row) for row in changes.claims.iter_rows()],
+        pages=[PathChange(path, change, patches.get(path)) for path, change in changes.pages.iter_rows()],
+    )
+
+
+def _snapshots(workspace: Workspace, audience: str, with_held: bool) -> list[_Snapshot]:
+    """Oldest first."""
+    views = [
+        (str(manifest.number) if audience == OWNER else "", manifest.view(workspace, audience))
+        for manifest in all_manifests(workspace)
+        if manifest.serves(workspace, audience)
+    ]
+    candidate = held_candidate(workspace) if with_held else None
+    if candidate and audience in candidate.views:
+        declared = workspace.settings.audiences.get(audience, [])
+        if set(candidate.scopes.get(audience, [])) <= set(declared):
+            views.append((HELD, candidate.view(workspace, audience)))
+    return [_Snapshot(snapshot_name(view), alias, view) for alias, view in views]
+
+
+def _named(snapshots: list[_Snapshot], wanted: str) -> _Snapshot:
+    for snapshot in reversed(snapshots):
+        if wanted and wanted in (snapshot.name, snapshot.alias):
+            return snapshot
+    kept = dict.fromkeys(f"{each.name} ({each.alias})" if each.alias else each.name for each in snapshots)
+    raise Refused(f"There is no snapshot {wanted!r}. Those that are kept, oldest first: {', '.join(kept)}.")
+
+
+def _patches(changes: Changes) -> dict[str, str]:
+    wanted = pl.col("path").is_in(changes.pages["path"].implode())
+    old, new = (
+        dict(view.scan("pages").filter(wanted).select("path", "markdown").collect().rows()) if view else {}
+        for view in (changes.old, changes.new)
+    )
+    return {
+        path: "\n".join(
+            difflib.unified_diff(
+                old.get(path, "").splitlines(), new.get(path, "").splitlines(), path, path, n=1, lineterm=""
+            )
+        )
+        for path in changes.pages["path"]
+    }

@@ -1,0 +1,63 @@
+"""`review`: what waits for the owner."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from ...core.anchors import fold
+from ...core.decisions import Decision, DecisionKind, load_decisions
+from ...core.errors import Refused
+from ...core.workspace import Workspace
+from ...store.manifests import latest_manifest, published_view
+from ...store.tables import View
+from .claims import disputes, rejects, retract_claim
+from .items import Choice, Item
+from .merges import doubtful_merges
+from .proposals import proposals
+from .snapshot import held_snapshot
+from .writing import record_decision
+
+# Each gets the owner's published view, and leaves out what has been decided since.
+FINDERS: list[Callable[[Workspace, View], list[Item]]] = [disputes, doubtful_merges, proposals, rejects]
+
+
+def waiting_items(workspace: Workspace, kind: str | None = None) -> list[Item]:
+    dismissed = {fold(decision.item) for decision in load_decisions(workspace, "dismiss")}
+    items = held_snapshot(workspace)
+    if not items or latest_manifest(workspace):
+        view = published_view(workspace)
+        items += [item for find in FINDERS for item in find(workspace, view)]
+    wanted = (item for item in items if kind in (None, item.kind) and fold(item.summary) not in dismissed)
+    return list({item.id: _with_dismissal(workspace, item) for item in wanted}.values())
+
+
+def decide(workspace: Workspace, item_id: str, choice: str, why: str = "") -> str:
+    """Returns a line that says what was done. `held` stands for the held snapshot's id."""
+    items = held_snapshot(workspace) if item_id == "held" else waiting_items(workspace)
+    item = next((item for item in items if item_id in (item.id, "held")), None)
+    if item is None:
+        raise Refused(f"Nothing named {item_id!r} waits. `wikismith review --list` shows what does.")
+    choices = {each.name: each for each in item.choices}
+    if choice not in choices:
+        raise Refused(f"{choice!r} is no choice for {item_id}. Choose one of: {', '.join(choices)}.")
+    return choices[choice].apply(why)
+
+
+def decide_on_names(workspace: Workspace, kind: DecisionKind, names: Sequence[str], why: str = "") -> str:
+    """`same`, `different` or `pin`, for names that the wiki knows."""
+    known = {fold(name) for name in published_view(workspace).read("names", "name")["name"]}
+    for name in names:
+        if fold(name) not in known:
+            raise Refused(f"No source has the name {name!r}. The table `names` lists those that they have.")
+    return record_decision(workspace, Decision(kind, tuple(names)), why)
+
+
+def retract(workspace: Workspace, claim_id: str, why: str = "") -> str:
+    return retract_claim(workspace, published_view(workspace), claim_id, why)
+
+
+def _with_dismissal(workspace: Workspace, item: Item) -> Item:
+    if not item.dismissible:
+        return item
+    dismiss = partial(record_decision, workspace, Decision("dismiss", item=item.summary))
+    return replace(item, choices=[*item.choices, Choice("dismiss", "change nothing; do not ask again", dismiss)])

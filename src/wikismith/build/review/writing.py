@@ -1,0 +1,64 @@
+"""Adds to the owner's files, keeping all that is already in them."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import structs
+
+from ...core.anchors import Anchor
+from ...core.decisions import Decision, decisions_path, parse_decisions, read_decisions_text
+from ...core.files import write_atomically
+from ...core.markdown import escape
+from ...core.workspace import Workspace
+from ...store.lock import workspace_lock
+
+_HEADER = """# Decisions
+
+> The owner's word, applied at every build. `wikismith review` adds to this file, and so can you.
+> To undo a decision, delete it. Headings: same, different, pin, retract, prefer, approve, dismiss.
+"""
+_SECONDS_TO_WAIT = 30
+
+
+def record_decision(workspace: Workspace, decision: Decision, why: str = "") -> str:
+    """Append it to decisions.md, unless it is there or contradicts what is. Returns what to tell the owner."""
+    path = decisions_path(workspace)
+    lines = (f"- {key}: {_as_text(value)}" for key, value in (*_fields(decision), ("why", why)) if value.strip())
+    section = "\n".join([f"## {decision.kind}", *lines, ""])
+    with workspace_lock(workspace, _SECONDS_TO_WAIT, "decisions"):
+        before = read_decisions_text(path) or _HEADER
+        *earlier, added = parse_decisions(f"{before}\n\n{section}", path)
+        if _ruling(added) not in map(_ruling, earlier):
+            append_text(path, section if path.exists() else f"{_HEADER}\n{section}")
+    return f"Recorded `{decision.kind}` in {path.relative_to(workspace.root)}. The next build applies it."
+
+
+def append_text(path: Path, text: str) -> None:
+    """After a blank line, and with the file's own line ends."""
+    before = path.read_bytes() if path.exists() else b""
+    separator = "" if not before else "\n" if before.endswith(b"\n") else "\n\n"
+    addition = (separator + text).replace("\n", "\r\n" if b"\r\n" in before else "\n")
+    write_atomically(path, before + addition.encode())
+
+
+def _ruling(decision: Decision) -> Decision:
+    return structs.replace(decision, why="", lines=(0, 0))
+
+
+def _fields(decision: Decision) -> Iterator[tuple[str, str]]:
+    for position, name in enumerate(decision.names):
+        yield "of" if decision.kind == "pin" and position else "name", name
+    keyed: list[tuple[str, Anchor]] = [("quote", anchor) for anchor in decision.anchors]
+    for key, anchor in keyed + [("over", anchor) for anchor in decision.over]:
+        yield from ((key, anchor.quote), ("statement", anchor.statement), ("source", anchor.source))
+    yield "item", decision.item
+
+
+def _as_text(value: str) -> str:
+    """As code wherever Obsidian would find markup in it. The reader takes the backticks off again."""
+    line = " ".join(value.split())
+    if escape(line) == line and not re.search('^["“]|`', line):
+        return line
+    ticks = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return f"{ticks} {line} {ticks}" if "`" in line else f"`{line}`"

@@ -1,0 +1,96 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from ...core.errors import Refused
+from ...core.workspace import Workspace
+from ..options import in_workspace
+from ..output import print_json, say
+
+if TYPE_CHECKING:
+    from ...build.review.items import Item
+
+
+@click.command("review")
+@click.argument("item", required=False)
+@click.argument("choice", required=False)
+@click.option("--list", "only_list", is_flag=True, help="List what waits, and ask nothing.")
+@click.option("--kind", metavar="KIND", help="Only snapshot, dispute, merge, proposal, reject or note.")
+@click.option("--same", nargs=2, metavar="NAME NAME", help="Say that two names are one thing.")
+@click.option("--different", nargs=2, metavar="NAME NAME", help="Say that two names are two things.")
+@click.option("--pin", metavar="NAME", help="Make this spelling the title of its page.")
+@click.option("--retract", metavar="CLAIM_ID", help="Take a claim out of the wiki.")
+@click.option("--why", default="", metavar="TEXT", help="A reason, kept with the decision.")
+@in_workspace
+def command(
+    workspace: Workspace,
+    as_json: bool,
+    item: str | None,
+    choice: str | None,
+    only_list: bool,
+    kind: str | None,
+    same: tuple[str, str] | None,
+    different: tuple[str, str] | None,
+    pin: str | None,
+    retract: str | None,
+    why: str,
+) -> None:
+    """Walk through what waits for you: disputes, doubtful merges, gate rejects, proposals, a held snapshot.
+
+    Decisions go into wiki/notes/decisions.md. With ITEM (an id, or `held`) and CHOICE, decide one at once.
+    """
+    from ...build import review
+
+    done = []
+    if item is not None:
+        done.append(review.decide(workspace, item, choice or "", why))
+    if same:
+        done.append(review.decide_on_names(workspace, "same", same, why))
+    if different:
+        done.append(review.decide_on_names(workspace, "different", different, why))
+    if pin is not None:
+        done.append(review.decide_on_names(workspace, "pin", (pin,), why))
+    if retract is not None:
+        done.append(review.retract(workspace, retract, why))
+    if done:
+        print_json({"done": done}) if as_json else say("\n".join(done))
+        return
+
+    items = review.waiting_items(workspace, kind)
+    if as_json:
+        print_json([each.as_dict() for each in items])
+    elif not items:
+        say("Nothing waits for you.")
+    elif only_list:
+        _list(items)
+    else:
+        _walk(items, why)
+
+
+def _list(items: "list[Item]") -> None:
+    for item in items:
+        say(f"{item.id}  {item.kind:<8}  {item.summary}  [{'|'.join(each.name for each in item.choices)}]")
+    say("Decide one with `wikismith review ID CHOICE`.")
+
+
+def _walk(items: "list[Item]", why: str) -> None:
+    for position, item in enumerate(items):
+        say(f"\n[{position + 1} of {len(items)}] {item.kind}: {item.summary}")
+        for evidence in item.evidence:
+            say(f"    {evidence.text}\n      ({evidence.where})" if evidence.where else f"    {evidence.text}")
+        choices = {choice.name: choice for choice in item.choices}
+        say("\n".join(f"  {choice.name}: {choice.help}" for choice in item.choices))
+        try:
+            allowed = click.Choice([*choices, "skip", "quit"], case_sensitive=False)
+            answer = click.prompt("Your decision", type=allowed, default="skip", err=True)
+        except click.Abort:
+            say("\nStill waiting:")
+            _list(items[position:])
+            return
+        if answer == "quit":
+            return
+        if answer in choices:
+            try:
+                say(choices[answer].apply(why))
+            except Refused as refusal:
+                say(str(refusal))
