@@ -44,7 +44,9 @@ class Changes:
         ).sort("source", "char_start", "claim_id")
         # A renamed source's claims have new ids, but the wiki says what it said.
         said = ("statement", pl.coalesce("before", "after"))
-        moved = (gone | pl.col("before").is_null()) & (gone.any() & pl.col("before").is_null().any()).over(said)
+        moved = (gone | pl.col("before").is_null()) & (gone.any() & pl.col("before").is_null().any()).over(
+            said
+        )
         return described.filter(~moved).select("claim_id", "source", "statement", "before", "after")
 
     @cached_property
@@ -100,10 +102,15 @@ class Changes:
         claims = self._scans("claims")[side].select("claim_id", "source_id", "char_start", "statement")
         sources = self._scans("sources")[side].select("source_id", source="path")
         wanted = claims if differing.height else claims.clear()
-        return wanted.join(differing.lazy(), on="claim_id").join(sources, on="source_id").collect(engine="streaming")
+        return (
+            wanted.join(differing.lazy(), on="claim_id")
+            .join(sources, on="source_id")
+            .collect(engine="streaming")
+        )
 
     def _findings(self) -> list[pl.DataFrame]:
         matter = pl.col("rule") + pl.col("message").str.replace_all(_COUNT, "")
         return [
-            rows.select("rule", "severity", "message", matter=matter).collect() for rows in self._scans("findings")
+            rows.select("rule", "severity", "message", matter=matter).collect()
+            for rows in self._scans("findings")
         ]

@@ -61,7 +61,9 @@ def _changes(changes: Changes) -> Iterator[str]:
     }
     for table, tally in tallies.items():
         rows = named[table].head(_NAMED).rows() if table in named else []
-        yield _with_details(f"{table.capitalize()}: {tally}", [f"{change} {code(path)}" for path, change in rows])
+        yield _with_details(
+            f"{table.capitalize()}: {tally}", [f"{change} {code(path)}" for path, change in rows]
+        )
 
 
 def _findings(changes: Changes) -> Iterator[str]:

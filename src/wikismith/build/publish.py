@@ -46,7 +46,11 @@ def go_live(context: Context, candidate: Generation, corpus: Generation | None) 
     """Publish, whether or not snapshots are held. The caller holds the workspace's lock."""
     workspace = context.workspace
     base = latest_manifest(workspace)
-    if base and (base.views, base.scopes, base.engine) == (candidate.views, candidate.scopes, candidate.engine):
+    if base and (base.views, base.scopes, base.engine) == (
+        candidate.views,
+        candidate.scopes,
+        candidate.engine,
+    ):
         manifest = base
     else:
         manifest = commit(workspace, candidate, base)

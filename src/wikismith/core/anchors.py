@@ -49,7 +49,9 @@ def anchored_rows(claims: pl.DataFrame, anchors: Sequence[Anchor], *, exact: boo
     return [_rows(candidates, anchor, own, exact) for anchor, own in zip(anchors, needles, strict=True)]
 
 
-def anchored_claims(claims: pl.DataFrame, anchors: Sequence[Anchor], *, exact: bool = False) -> list[list[str]]:
+def anchored_claims(
+    claims: pl.DataFrame, anchors: Sequence[Anchor], *, exact: bool = False
+) -> list[list[str]]:
     """For each anchor, the ids of its claims."""
     return [claims["claim_id"].gather(rows).to_list() for rows in anchored_rows(claims, anchors, exact=exact)]
 

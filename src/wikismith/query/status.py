@@ -64,10 +64,14 @@ def workspace_status(workspace: Workspace, audience: str = OWNER) -> Status:
 def _waiting_for_the_owner(workspace: Workspace) -> list[Problem]:
     waiting = []
     if forgetting_journal(workspace).exists():
-        waiting.append(Problem("forget", "an erasure", "pending", "interrupted; `wikismith forget` finishes it"))
+        waiting.append(
+            Problem("forget", "an erasure", "pending", "interrupted; `wikismith forget` finishes it")
+        )
     if candidate := held_candidate(workspace):
         name = f"snapshot {snapshot_name(candidate.view(workspace, OWNER))}"
-        waiting.append(Problem("review", name, "pending", "held; see `wikismith diff`, then `wikismith review`"))
+        waiting.append(
+            Problem("review", name, "pending", "held; see `wikismith diff`, then `wikismith review`")
+        )
     return waiting
 
 

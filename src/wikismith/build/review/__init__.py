@@ -60,4 +60,6 @@ def _with_dismissal(workspace: Workspace, item: Item) -> Item:
     if not item.dismissible:
         return item
     dismiss = partial(record_decision, workspace, Decision("dismiss", item=item.summary))
-    return replace(item, choices=[*item.choices, Choice("dismiss", "change nothing; do not ask again", dismiss)])
+    return replace(
+        item, choices=[*item.choices, Choice("dismiss", "change nothing; do not ask again", dismiss)]
+    )

@@ -33,7 +33,9 @@ def doubtful_merges(workspace: Workspace, view: View) -> list[Item]:
                 Evidence(reason, "the doubt"),
             ],
             [
-                Choice("same", "merge them", partial(record_decision, workspace, Decision("same", (name, alias)))),
+                Choice(
+                    "same", "merge them", partial(record_decision, workspace, Decision("same", (name, alias)))
+                ),
                 Choice(
                     "different",
                     "keep them apart",
@@ -41,6 +43,8 @@ def doubtful_merges(workspace: Workspace, view: View) -> list[Item]:
                 ),
             ],
         )
-        for name, alias, reason, claim_ids in merges.select("name", "alias", "reason", "claim_ids").iter_rows()
+        for name, alias, reason, claim_ids in merges.select(
+            "name", "alias", "reason", "claim_ids"
+        ).iter_rows()
         if not any({fold(name), fold(alias)} <= names for names in decided)
     ]

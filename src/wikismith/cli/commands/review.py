@@ -77,7 +77,9 @@ def _walk(items: "list[Item]", why: str) -> None:
     for position, item in enumerate(items):
         say(f"\n[{position + 1} of {len(items)}] {item.kind}: {item.summary}")
         for evidence in item.evidence:
-            say(f"    {evidence.text}\n      ({evidence.where})" if evidence.where else f"    {evidence.text}")
+            say(
+                f"    {evidence.text}\n      ({evidence.where})" if evidence.where else f"    {evidence.text}"
+            )
         choices = {choice.name: choice for choice in item.choices}
         say("\n".join(f"  {choice.name}: {choice.help}" for choice in item.choices))
         try:
