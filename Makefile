@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: setup run ui test test-slow lint
+.PHONY: setup run ui test test-slow docs lint
 
 setup: .venv/.installed
 
@@ -25,6 +25,9 @@ test: setup
 
 test-slow: setup
 	$(BIN)/pytest -m slow
+
+docs: setup
+	$(BIN)/python -m tests.reference
 
 lint: setup
 	$(BIN)/ruff check .

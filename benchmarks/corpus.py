@@ -8,18 +8,22 @@ import sys
 from itertools import accumulate
 from pathlib import Path
 
-SYLLABLES = [
-    start + vowel
-    for start in ["b", "br", "d", "f", "g", "k", "l", "m", "n", "p", "r", "s", "st", "t", "v", "z"]
-    for vowel in ["a", "e", "i", "o", "u", "ar", "en", "ol"]
+ONSETS = ["b", "br", "d", "f", "g", "k", "l", "m", "n", "p", "r", "s", "st", "t", "v", "z"]
+SYLLABLES = [start + vowel for start in ONSETS for vowel in ["a", "e", "i", "o", "u", "ar", "en", "ol"]]
+ADJECTIVES = [
+    "weekly",
+    "regional",
+    "manual",
+    "nightly",
+    "shared",
+    "external",
+    "pending",
+    "legacy",
+    "quarterly",
+    "revised",
+    "critical",
+    "annual",
 ]
-NOUNS = """budget schedule backlog contract audit rollout cache queue invoice forecast release outage index
-warehouse shipment policy migration dashboard licence sensor supplier prototype archive payroll inspection
-gateway certificate survey tender replica alert ledger roster permit benchmark firmware pipeline quota
-refund backup catalogue deadline estimate handover incident lease manifest network order patch""".split()  # noqa: SIM905
-ADJECTIVES = (
-    ["weekly", "regional", "manual", "nightly", "shared", "external", "pending", "legacy", "quarterly", "revised", "critical", "annual"]
-)
 VERBS = "delayed reduced doubled improved blocked simplified exposed shortened covered validated".split()  # noqa: SIM905
 SENTENCES = [
     "{person} reviewed the {adjective} {noun} for {system} and found {number} problems with the {other}.",

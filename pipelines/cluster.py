@@ -56,7 +56,7 @@ class _WatchedResult:
 
 class _WatchedExecutor(CeleryExecutor):
     def __init__(self, redis_url: str, patience_seconds: float) -> None:
-        super().__init__(RetryMode.DISABLED, broker=redis_url, backend=redis_url, config_source=_CONFIG)
+        super().__init__(RetryMode.DISABLED, broker=redis_url, backend=redis_url, config_source=_CONFIG)  # type: ignore[no-untyped-call]
         self._patience = patience_seconds
 
     def execute(self, plan_context: Any, execution_plan: Any) -> Iterator[dg.DagsterEvent]:

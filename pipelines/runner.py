@@ -32,7 +32,9 @@ def run_build(
             result = job.execute_in_process(config, instance, raise_on_error=False, asset_selection=selection)
         else:
             portable = dg.build_reconstructable_job(
-                load_job.__module__, load_job.__name__, (str(workspace.root), job_name)
+                load_job.__module__,
+                load_job.__name__,
+                reconstructable_kwargs={"root": str(workspace.root), "name": job_name},
             )
             result = dg.execute_job(portable, instance, config, asset_selection=selection)
     if not result.success:

@@ -11,7 +11,6 @@ from ..store.record import Record, now
 from ..store.record.notes import NOTES, Note, add_note, find_notes
 
 _LONGEST_SESSION_NAME = 200
-_GONE = ("expired", "rejected")
 
 
 def remember(
@@ -48,9 +47,7 @@ def recall(
     """The agent's own notes, the best matches first and then the newest."""
     conditions = [NOTES.c.agent == agent.name, *([NOTES.c.session == session] if session else [])]
     notes = [
-        note
-        for note in reversed(find_notes(record, *conditions))
-        if workspace.sees(agent.audience, note.scope) and note.status not in _GONE
+        note for note in find_notes(record, *conditions)[::-1] if workspace.sees(agent.audience, note.scope)
     ]
     if wanted := content_words(query):
         scored = [(len(wanted & content_words(note.text)), note) for note in notes]

@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 from ...core.agents import make_agent
@@ -28,7 +30,7 @@ def command(
     from ...store.record import Record
 
     if text == "-":
-        text = click.get_text_stream("stdin").read()
+        text = sys.stdin.read()
     author = make_agent(workspace, agent, audience, writes=True, scope=scope)
     with Record.open(workspace) as record:
         note = remember(workspace, record, author, session, text, session_only)

@@ -20,7 +20,7 @@ def command(workspace: Workspace, as_json: bool, host: str, port: int, only: str
     program = {
         None: ["dagster", "dev", *listen],
         "webserver": ["dagster_webserver", *listen],
-        "daemon": ["dagster.daemon", "run"],
+        "daemon": ["dagster._daemon", "run"],
     }[only]
     home = dagster_home(workspace)
     environment = os.environ | {"DAGSTER_HOME": str(home), WORKSPACE_VARIABLE: str(workspace.root)}

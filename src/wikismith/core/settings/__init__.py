@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
@@ -19,7 +19,7 @@ from .reading import ReadingSettings
 from .review import ReviewSettings
 from .run import RunSettings
 from .search import SearchSettings
-from .section import Section
+from .section import Section, about
 from .training import TrainingSettings
 
 EngineName = Literal["offline", "claude", "openai", "exchange"]
@@ -30,10 +30,14 @@ _Value = TypeVar("_Value", bound=str)
 
 
 class Settings(Section, frozen=True):
-    engine: EngineName = "offline"
-    scopes: dict[str, str] = {}
-    audiences: dict[str, list[str]] = {}
-    trust: dict[str, Trust] = {}
+    engine: Annotated[EngineName, about("Who compiles the wiki.")] = "offline"
+    scopes: Annotated[
+        dict[str, str], about("Folder under raw/ to scope. The longest match wins; the rest is `private`.")
+    ] = {}
+    audiences: Annotated[dict[str, list[str]], about("Name to the scopes that it sees.")] = {}
+    trust: Annotated[
+        dict[str, Trust], about("Folder under raw/ to `high`, `normal` (the default) or `low`.")
+    ] = {}
     run: RunSettings = RunSettings()
     reading: ReadingSettings = msgspec.field(default_factory=ReadingSettings)
     models: ModelSettings = msgspec.field(default_factory=ModelSettings)

@@ -51,7 +51,7 @@ def judge_notes(notes: list[Note], ground: CommonGround, vocabulary: Vocabulary)
         if note.status == "confirms":
             earlier.voices[note.same_as or ""].add(note.agent)
             continue
-        status = note.status
+        status: str = note.status
         if not note.by_owner:
             decision = _judge(note, sentences, standing, earlier)
             if decision.status != note.status:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
 from ...core.words import content_words
@@ -11,6 +12,7 @@ _VALUE = re.compile(r"\b\w*\d[\w.,:]*|\b\w*[A-Z]\w*")  # numbers and names
 _SHARED_BY_A_RIVAL = 0.6
 _SHARED_BY_A_PARAPHRASE = 0.75
 _FEWEST_SHARED = 2
+_SUBJECT_WORDS = 2
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,7 @@ class Wording:
         )
 
     def _same_subject(self, known: "Wording") -> bool:
-        """ "Node 2 has 8 disks" is no rival of "Node 3 has 4 disks", nor "Ann leads X" of "Bo leads Y"."""
+        """Whether just one value differs, and not in the subject: Node 2 is no rival of Node 3."""
         changed = (self.numbers | self.names) - known.words
-        runs = re.findall(
-            r"1+", "".join("01"[bool(content_words(word) & changed)] for word in self.text.split())
-        )
-        return len(runs) == 1
+        differs = [bool(content_words(word) & changed) for word in self.text.split()]
+        return not any(differs[:_SUBJECT_WORDS]) and sum(run for run, _ in groupby(differs)) == 1
