@@ -74,10 +74,13 @@ class Vocabulary:
 
     def spelled(self, predicate: str) -> tuple[str, bool]:
         """The predicate's own name, and whether subject and object must change places to use it."""
-        name = snake_case(predicate)
+        name = predicate if predicate in self._spellings else snake_case(predicate)
         if name in self._spellings:
             return self._spellings[name]
         bare = _AUXILIARY.sub("", name)
+        if bare != name and name.startswith(("was_", "were_")) and self[bare].holds == "one":
+            own, inverted = self.spelled(bare)
+            return FORMER + own, inverted
         if bare in self._spellings:
             return self._spellings[bare]
         if bare.endswith("_of") and bare[:-3] in self._spellings:

@@ -1,16 +1,73 @@
 """Triples from header fields, table rows and common English sentence forms."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from threading import local
 
 from ....core.claims import Name, Triple
 from ....core.documents import Block, Document
 from ....core.vocabulary import built_in_vocabulary
+from .attributes import OPENING_WORDS, attribute_triples
+from .cells import field_triples, row_triples
+from .offices import office_triples
+from .outline import Outline, make_outline
+from .rules import RULES
+from .setting import Setting
+from .times import DATE, read_date
+from .titles import HEADS
+from .verbs import verb_triples
+from .words import PREPOSITIONS
+
+_LONGEST_SENTENCE = 700  # characters
+_KEYWORDS = (frozenset(RULES) | OPENING_WORDS | HEADS) - PREPOSITIONS - {"a", "an"}
+_WORD = re.compile(r"[a-z-]+")
+_LIFE = re.compile(rf"[^()]{{3,60}}\((?:[^()]*?[;,] )?? ?(?:born (?P<born>{DATE})|(?P<first>{DATE}) ?[–-] ?(?P<last>{DATE}))")
+_DOUBTED = re.compile(r"\((?:planned|proposed|tentative|unconfirmed|rumou?red|not yet)")
+_latest = local()
 
 
-def find_triples(
-    sentence: str, block: Block, names: Sequence[Name], document: Document
-) -> tuple[Triple, ...]:
-    """What one sentence, field or row asserts. The subject "" is the document itself."""
-    if block.kind != "field":
-        return ()
-    return tuple(built_in_vocabulary().normalise(Triple("", key, value)) for key, value in block.cells)
+def find_triples(sentence: str, block: Block, names: Sequence[Name], document: Document) -> tuple[Triple, ...]:
+    """What one sentence, field or row asserts. The name "" stands for the document itself."""
+    setting = _setting_of(document)
+    if block.cells:
+        found = (field_triples if block.kind == "field" else row_triples)(block, setting)
+    else:
+        found = _sentence_triples(sentence, block, names, setting)
+    triples = map(built_in_vocabulary().normalise, found)
+    return tuple(dict.fromkeys(triple for triple in triples if triple.subject != triple.object))
+
+
+def _setting_of(document: Document) -> Setting:
+    """A document's sentences come one after another, so one setting is enough to keep."""
+    setting: Setting | None = getattr(_latest, "setting", None)
+    if setting is None or setting.document is not document:
+        setting = _latest.setting = Setting(document)
+    return setting
+
+
+def _sentence_triples(sentence: str, block: Block, names: Sequence[Name], setting: Setting) -> Iterator[Triple]:
+    if len(sentence) > _LONGEST_SENTENCE or sentence.rstrip("\"”') ").endswith("?") or _DOUBTED.search(sentence):
+        return
+    if _KEYWORDS.isdisjoint(_WORD.findall(sentence.lower())):
+        return
+    outline = make_outline(sentence, names, block.date or setting.document.date)
+    setting.resolve_opening(outline, sentence, block)
+    if "N" not in outline.words:
+        return
+    if "O" in outline.words:
+        yield from office_triples(outline)
+    yield from verb_triples(outline)
+    yield from attribute_triples(outline)
+    if "(" in sentence:
+        yield from _life_dates(sentence, outline)
+
+
+def _life_dates(sentence: str, outline: Outline) -> Iterator[Triple]:
+    """ "Ada Lovelace (1815–1852) was a mathematician", as reference works open."""
+    found = _LIFE.match(sentence)
+    if found and outline.between(0, 3) in ("N is a ", "N is an ", "N was a ", "N was an "):
+        name = outline.texts[0]
+        born, died = (read_date(text or "") for text in (found["born"] or found["first"], found["last"]))
+        if born and (not died or int(died[:4]) - int(born[:4]) > 17):
+            yield Triple(name, "born", born, born)
+            yield from [Triple(name, "died", died, died)] if died else []

@@ -1,0 +1,159 @@
+"""What a thing is and has: its kind, dates, counts, status, and "the X of Y is Z"."""
+
+import re
+from collections.abc import Iterator
+
+from ....core.claims import Triple
+from ....core.vocabulary import COUNT, FORMER, built_in_vocabulary, snake_case
+from .clauses import is_asserted, opens_a_clause, subject_of, time_of
+from .outline import Outline
+from .words import BE, CONJUNCTIONS, HEDGES, NEVER_NAMES, PREPOSITIONS, words
+
+_DATED = {
+    **dict.fromkeys(("founded", "established", "co-founded", "formed"), "founded"),
+    **dict.fromkeys(("built", "completed", "constructed"), "completed"),
+    **dict.fromkeys(("released", "published", "premiered"), "released"),
+    **{verb: verb for verb in ("born", "died", "opened", "launched", "closed")},
+}
+_NEED_NO_BE = words("died opened launched closed premiered")
+_BEFORE_THE_DATE = re.compile(r"(?:(?:by|in|at) (?:O )?N (?:(?:,|and) N )*)*")
+_NUMBER = (
+    r"(?:(?:about|around|roughly|approximately|nearly|over|more than) )?"
+    r"(?:[$£€]?\d[\d,.]*%?|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)(?: (?:thousand|million|billion))?"
+)
+_END = r"(?=[.;] |, (?:and|but|up|down) |and (?!\d)|$)"
+_COUNT = re.compile(
+    rf"(?:has|have) (?P<number>{_NUMBER}) (?P<noun>[a-z]+s|staff) {_END}"
+    rf"|employs (?P<staff>{_NUMBER}) (?:people|staff|workers|employees) {_END}"
+    rf"|has an? (?P<measure>[a-z]+) of (?P<amount>{_NUMBER}(?: [a-z]+)??) {_END}"
+    rf"|costs (?P<price>[$£€]\d[\d,.]*(?: (?:an?|per) [a-z]+)?) {_END}"
+)
+_STATUS = re.compile(
+    r"(?:is|are|has been|remains) (deprecated|retired|cancell?ed|discontinued|decommissioned|archived|paused"
+    r"|suspended|on hold|active|inactive|complete|in beta|in production|generally available|on track|at risk) [.;] "
+)
+_NOUN = r"(?P<noun>(?:[a-z-]+ ){1,3}?)"
+_IS = r"(?P<verb>is|are|was|were|remains|(?:has |have )?(?:moved|relocated|changed)(?: from (?P<old>N))? to) (?:(?:located |based )?(?:in|at) )?"
+_OWNED = [
+    re.compile(rf"the {_NOUN}(?:of|for) (?P<owner>N) {_IS}"),
+    re.compile(rf"(?P<owner>N) 's {_NOUN}{_IS}"),
+    re.compile(rf"(?P<owner>N) (?P<noun>headquarters |head office ){_IS}"),
+]
+_VALUE = re.compile(rf"N (?=[.,;] |and |$)|{_NUMBER} (?:[a-z]+ ){{0,3}}?{_END}")
+_SHORT_VALUE = re.compile(r"(?:\S+ ){1,3}?(?=[.,;] |$)")
+_IS_THE = re.compile(rf"(?:is|was) (?:(?:the|an?) {_NOUN}of (?P<of>N) (?!'s)|(?P<owner>N) 's (?P<owned>(?:[a-z-]+ ){{1,2}}?)(?=[.,;]))")
+_NOT_ATTRIBUTES = words("name result part member one subject same kind type form version use case rest list set example")
+_UNSAID = words("current new present official primary main")
+_ENDS_A_KIND = PREPOSITIONS | CONJUNCTIONS | words("N , . ; : — – known written built made born set run led")
+_VAGUE_KINDS = words("bit lot little way result part member matter problem good bad example number kind type sort")
+_PLACES = words("town city village island municipality district river lake mountain county suburb harbour port region")
+_LONGEST_KIND = 6
+OPENING_WORDS = frozenset(_DATED) | BE | words("has have employs costs changed")
+
+
+def attribute_triples(outline: Outline) -> Iterator[Triple]:
+    for at, word in enumerate(outline.words):
+        if word in _DATED:
+            yield from _dated(outline, at)
+        elif word in OPENING_WORDS:
+            yield from _said_of_subject(outline, at)
+        elif word in ("the", "N") and opens_a_clause(outline, at):
+            yield from _owned(outline, at)
+
+
+def _dated(outline: Outline, verb: int) -> Iterator[Triple]:
+    predicate, skipped = _DATED[outline.words[verb]], _BEFORE_THE_DATE.match(outline.between(verb + 1))
+    active = outline.at(verb + 1) == "N"
+    end = verb + 2 if active else verb + 1 + (skipped[0].count(" ") if skipped else 0)
+    date = time_of(outline, verb, end).start
+    if not date or not is_asserted(outline, verb, end):
+        return
+    if active:
+        places = [verb + 1] if outline.at(end) in (".", ",", "and", "in", "with", "") else []
+    elif outline.at(verb + 1) in ("a", "an", "the", "its", "their") and verb + 1 not in outline.times:
+        return
+    else:
+        places = subject_of(outline, verb, participle=outline.words[verb] not in _NEED_NO_BE).places
+    yield from (Triple(outline.texts[place], predicate, date, date) for place in places)
+
+
+def _said_of_subject(outline: Outline, verb: int) -> Iterator[Triple]:
+    places = subject_of(outline, verb).places
+    if len(places) != 1:
+        return
+    name, rest = outline.texts[places[0]], outline.between(verb)
+
+    def spelled(found: re.Match[str], group: str | int) -> str:
+        start = verb + rest.count(" ", 0, found.start(group))
+        return " ".join(outline.texts[start : start + len(found[group].split())])
+
+    facts: list[tuple[str, str, str]] = []
+    if found := _COUNT.match(rest):
+        group = next(group for group in ("number", "staff", "amount", "price") if found[group])
+        fixed = {"staff": "number_of_employees", "price": "price"}
+        facts.append((name, fixed.get(group) or found["measure"] or COUNT + found["noun"], spelled(found, group)))
+    elif found := _STATUS.match(rest):
+        facts.append((name, "status", found[1]))
+    elif (found := _IS_THE.match(rest)) and (noun := _attribute(found["noun"] or found["owned"], rest[:3] == "was")):
+        if noun in built_in_vocabulary() or not rest.startswith(("is a", "was a")):
+            facts.append((spelled(found, "of" if found["of"] else "owner"), noun, name))
+    end = verb + (found[0].count(" ") if found else 1)
+    if not facts and outline.words[verb] in ("is", "was") and outline.at(verb + 1) in ("a", "an"):
+        facts = list(_kind(outline, name, verb + 1))
+    if facts and is_asserted(outline, verb, end):
+        start = time_of(outline, verb, end).start
+        yield from (Triple(*fact, None if fact[1] == "is_a" else start) for fact in facts)
+
+
+def _kind(outline: Outline, name: str, article: int) -> Iterator[tuple[str, str, str]]:
+    end = article + 1
+    while end < len(outline.words):
+        word, after = outline.words[end], outline.at(end + 1)
+        adjective = word == "N" and after not in _ENDS_A_KIND and after != "'s"
+        participle = word.endswith(("ed", "ing")) and end > article + 1 and after in _ENDS_A_KIND | {"the", "a", "an"}
+        if (word in _ENDS_A_KIND and not adjective) or participle or word in NEVER_NAMES or not word[0].isalnum():
+            break
+        end += 1
+    head = outline.words[end - 1]
+    if not 1 < end - article <= _LONGEST_KIND or head in _VAGUE_KINDS or head == "N" or head.endswith(("ed", "al", "ive")):
+        return
+    if outline.at(end) == "of" and outline.at(end + 1) != "N" and head not in _PLACES:
+        return  # "a set of rules" is not "a set"
+    yield name, "is_a", " ".join(outline.texts[article:end]).replace("- ", "-")
+    if outline.at(end + 1) == "N" and outline.at(end + 2) != "'s":
+        if outline.at(end) == "in" and head in _PLACES:
+            yield name, "located_in", outline.texts[end + 1]
+        elif outline.at(end) == "by" and head in ("book", "novel", "play", "poem", "essay", "paper", "story"):
+            yield name, "author", outline.texts[end + 1]
+
+
+def _owned(outline: Outline, start: int) -> Iterator[Triple]:
+    rest = outline.between(start)
+    found = next(filter(None, (pattern.match(rest) for pattern in _OWNED)), None)
+    if found is None or not (noun := _attribute(found["noun"], found["verb"] in ("was", "were"))):
+        return
+    value = _VALUE.match(rest, found.end()) or (_SHORT_VALUE.match(rest, found.end()) if noun == "status" else None)
+    if value is None:
+        return
+    first, end = (start + rest.count(" ", 0, offset) for offset in value.span())
+    if not is_asserted(outline, first, end):
+        return
+
+    def name(group: str) -> str:
+        return outline.texts[start + rest.count(" ", 0, found.start(group))]
+
+    noun = "plays_for" if noun in ("team", "club") and value[0] == "N " else noun
+    time = time_of(outline, first, end) if start else time_of(outline, 1, end)
+    replaces = name("old") if found["old"] else None
+    yield Triple(name("owner"), noun, " ".join(outline.texts[first:end]), time.start, time.end, replaces)
+
+
+def _attribute(noun: str, past: bool) -> str | None:
+    said = [word for word in noun.split() if word not in _UNSAID]
+    whole = snake_case(noun) if noun in built_in_vocabulary() else "_".join(said)
+    if whole not in built_in_vocabulary() or whole == "member":
+        plain = all(word not in NEVER_NAMES | HEDGES and not word.endswith("est") for word in said)
+        if not said or not plain or said[-1] in _NOT_ATTRIBUTES:
+            return None
+    changes = built_in_vocabulary()[whole].holds == "one"
+    return FORMER + whole if past and changes else whole

@@ -1,0 +1,107 @@
+"""Who a verb is about, when it holds, and whether the sentence asserts it at all."""
+
+import re
+from typing import NamedTuple
+
+from .outline import Outline
+from .times import Time
+from .words import AUXILIARIES, BE, EARLIER, HEDGES, PAST, PREPOSITIONS, words
+
+_OPENS_A_CLAUSE = words(", ; : . — – - and but that because while whereas since when so after although where O") | {""}
+_RELATIVES = words("who which that")
+_CONDITIONS = words("if unless provided assuming supposing")
+_AFTERTHOUGHT = re.compile(
+    r"according to |, (?:or so )?(?:\S+ ){0,4}(?:sa(?:id|ys?)|believes?|thinks?|claim(?:s|ed)|reckons?|insists?) (?:N )?[.,]"
+    r"|, (?:apparently|allegedly|reportedly|supposedly|probably|maybe|perhaps|in \S+ (?:opinion|view)) "
+    r"|(?:is|was) (?:false|untrue|wrong|a myth|a rumou?r) "
+)
+_REPORTED = re.compile(r"(?:report|note|state|write|wrote|maintain|assert|estimate)(?:s|d|ed)? that ")
+_APPOSITION = re.compile(r"N (?:, (?:(?!, |; )\S+ )+){1,2}, ")
+# "N is a 1999 film by N", up to a participle that is still about the first name.
+_DESCRIPTION = re.compile(
+    r"N (?:, [^;]+ , )?(?:is|was|are|were) (?:an?|the) (?:(?!(?:{0}|who|which|that|whose) )\S+ )+"
+    r"(?:(?:in|by|from|on|at|near) N (?:(?:,|and) N )*(?:, |and )*(?:\w+ed |written )?)*(?:(?:who|which|that) )?".format(
+        "|".join(sorted(PREPOSITIONS))
+    )
+)
+
+
+class Subject(NamedTuple):
+    places: list[int]  # in the outline; several for "A and B"
+    auxiliaries: frozenset[str]
+
+    @property
+    def is_past(self) -> bool:
+        return bool(self.auxiliaries & (PAST | EARLIER))
+
+
+def is_asserted(outline: Outline, start: int, end: int) -> bool:
+    """False if the words from `start` to `end` are denied, supposed, planned, quoted or reported."""
+    before, after = outline.words[:start], outline.words[end:]
+    if (before.count('"') + before.count("“") + before.count("”")) % 2:
+        return False
+    if ";" in before:
+        before = before[len(before) - before[::-1].index(";") :]
+    if not HEDGES.isdisjoint(before) or not _CONDITIONS.isdisjoint(after):
+        return False
+    if ("that" in before and _REPORTED.search(outline.between(0, start))) or before[:1] in (["once"], ["when"], ["until"]):
+        return False
+    return not _AFTERTHOUGHT.search(outline.between(end)) and not time_of(outline, start, end).future
+
+
+def time_of(outline: Outline, start: int, end: int) -> Time:
+    """The time inside or right after the words; else the sentence's opening one, if this is its main clause."""
+    last = end + (outline.at(end) == "," and outline.at(end + 1) in (".", ",", ""))
+    for place in range(start, last + 1):
+        if place in outline.times and (place > start or outline.at(place - 1) in AUXILIARIES | {"N"}):
+            return outline.times[place]
+    first_clause = not {"and", "but", "who", "which", "that"} & set(outline.words[:start])
+    if 0 in outline.times and first_clause and not (start > 1 and outline.at(start - 1) == ","):
+        return outline.times[0]
+    return Time()
+
+
+def subject_of(outline: Outline, verb: int, *, participle: bool = False) -> Subject:
+    """No places if the subject is not a name, or is in doubt."""
+    start = verb
+    while outline.at(start - 1) in AUXILIARIES:
+        start -= 1
+    auxiliaries = frozenset(outline.words[start:verb])
+    bare = participle and not auxiliaries & BE
+    return Subject(_subject_places(outline, start, bare), auxiliaries)
+
+
+def opens_a_clause(outline: Outline, place: int) -> bool:
+    return outline.at(place - 1) in _OPENS_A_CLAUSE
+
+
+def _subject_places(outline: Outline, start: int, bare_participle: bool) -> list[int]:
+    last, before = outline.at(start - 1), outline.between(0, start)
+    if start == 0:  # "Founded in 1962, Acme ..."
+        found = re.match(r"(?:[^,]+ , N (?=, ))?[^,]+ , (?=N (?!'s|, |\. |and ))", outline.between(0))
+        return [found[0].count(" ")] if found and bare_participle else []
+    if last == "N" and not bare_participle:
+        return _names_before(outline, start - 1)
+    if (bare_participle or last in _RELATIVES) and _DESCRIPTION.fullmatch(before):
+        return [0]
+    if last in _RELATIVES or (last == "," and bare_participle):
+        name = start - 2 - (last != "," and outline.at(start - 2) == ",")
+        if outline.at(name) == "N" and outline.at(name - 1) not in ("of", "in", "at", "from", "on", ","):
+            return [name]
+    if last == "," and _APPOSITION.fullmatch(before):
+        return [0]
+    if last in ("and", "but") and outline.at(0) == "N" and outline.at(1) not in ("'s", "and", "O"):
+        one_clause = not (_RELATIVES | {";", ":", "because", "while", "when", "."}) & set(outline.words[:start])
+        return [0] if one_clause and not re.search(r"(?:and|but) N \w+(?:s|ed) ", before) else []
+    return []
+
+
+def _names_before(outline: Outline, last: int) -> list[int]:
+    places = [last]
+    if outline.at(last - 1) == "and" and outline.at(last - 2) == "N":
+        listed = [last - 2, last]
+        while outline.at(listed[0] - 1) == "," and outline.at(listed[0] - 2) == "N":
+            listed.insert(0, listed[0] - 2)
+        # Not in "Billing uses MySQL and Gangway uses SQLite".
+        places = listed if opens_a_clause(outline, listed[0]) else places
+    return places if opens_a_clause(outline, places[0]) else []

@@ -1,0 +1,84 @@
+"""Where a name ends, in a list of words."""
+
+import re
+
+from .words import KINDS, NEVER_NAMES, words
+
+HONORIFICS = words("mr mrs ms dr prof sir dame mr. mrs. ms. dr. prof.")
+_PARTICLES = words("de da das dos do di del della der den van von bin ibn bint al el la le du y e af zu ter &")
+_TAKE_OF = words(
+    """bank university republic states kingdom isle isles department institute museum college school academy
+    ministry council society church federation union association league order house court duke earl count city
+    commonwealth library bureau office gulf bay sea national"""
+)
+_NUMBER = re.compile(r"v?\d+(?:\.\d+)*[a-z]?")
+_ROMAN = re.compile(r"[IVX]+")
+_LEGAL = words("inc inc. ltd ltd. llc jr. jr sr.")
+_MOST_WORDS_IN_A_DESCRIPTION = 2
+
+
+def is_capitalised(token: str) -> bool:
+    """Also "iOS", "3M" and "al-Assad"."""
+    return token[0] == "`" or (token[0].isalnum() and token != token.lower())
+
+
+def name_end(tokens: list[str], lowered: list[str], start: int, limit: int) -> int:
+    """The end of the run of capitalised words from `start`; `start` itself if there is none."""
+    token = tokens[start]
+    if token[0] == "`":
+        return start + 1
+    if not is_capitalised(token) or _only_opens(tokens, lowered, start):
+        return start
+    end = start + 1
+    while end < limit:
+        if tokens[end][0] != "`" and is_capitalised(tokens[end]):
+            end += 1
+        elif _NUMBER.fullmatch(tokens[end]) and not _NUMBER.fullmatch(tokens[end - 1]):
+            end += 1
+        elif tokens[end] == "," and end + 1 < limit and lowered[end + 1] in _LEGAL:
+            end += 2
+        elif (joined := _past_joiner(tokens, lowered, start, end)) < limit and joined > end:
+            if not is_capitalised(tokens[joined]):
+                break
+            end = joined + 1
+        else:
+            break
+    return end
+
+
+def description_end(lowered: list[str], start: int, limit: int) -> int:
+    """The end of a lower-case stand-in for a name, such as "billing service" after "the" or "our"."""
+    if start == 0 or lowered[start - 1] not in ("the", "our"):
+        return start
+    for end in range(start + 1, min(start + _MOST_WORDS_IN_A_DESCRIPTION + 1, limit)):
+        word = lowered[end - 1]
+        if word in NEVER_NAMES or word in _VAGUE or not word.isalpha():
+            break
+        if lowered[end] in KINDS:
+            return end + 1
+    return start
+
+
+_VAGUE = words("new old same whole entire main original existing resulting above previous second third own")
+
+
+def _only_opens(tokens: list[str], lowered: list[str], at: int) -> bool:
+    token, word = tokens[at], lowered[at]
+    if not token.istitle() or (at > 0 and tokens[at - 1] not in ':;."“'):
+        return word == "i" or word.endswith("day")
+    if word in NEVER_NAMES:
+        return True
+    after = lowered[at + 1] if at + 1 < len(tokens) else ""
+    participle = word.endswith("ed") or word in ("born", "built", "written", "made")
+    return (word.endswith("ly") and after == ",") or (participle and after in ("in", "by", "on", "after", "at", "\0"))
+
+
+def _past_joiner(tokens: list[str], lowered: list[str], start: int, end: int) -> int:
+    at = end
+    if tokens[end] == "of":
+        if end - start == 1 or lowered[end - 1] in _TAKE_OF or _ROMAN.fullmatch(tokens[end - 1]):
+            return end + 1 + (lowered[end + 1 : end + 2] == ["the"])
+        return end
+    while at < len(tokens) and tokens[at] in _PARTICLES:
+        at += 1
+    return at

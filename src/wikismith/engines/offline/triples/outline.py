@@ -1,0 +1,107 @@
+"""A sentence reduced to what the rules match: lower-case words, N for a name and O for a job title.
+
+"In 2019, the Acme Group named Dr. Jane Doe as its CEO." becomes "N named N as its O ." and a time at 0.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ....core.claims import Name
+from .naming import HONORIFICS, description_end, name_end
+from .times import TIME, Time, read_time
+from .titles import HEADS, title_span
+from .words import FILLERS, KINDS, NEVER_NAMES
+
+_TIME_MARK = "\0"
+_TIME = re.compile(rf"\b(?:{TIME})")
+_MAY_HOLD_A_TIME = re.compile(r"\d{4}|day\b|[Ll]ast |[Tt]his |[Nn]ext | ago|ffective| [JFMASOND][aepuco][nbrylgptvc]|t present")
+_ASIDE = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
+_QUOTED_NAME = re.compile(r'["“] ?([A-Z][\w\'’-]*(?: (?:[A-Z0-9][\w\'’-]*|of|the|a|and|in|to|for)){0,8}) ?["”]')
+_TOKEN = re.compile(
+    r"`[^`]+`|(?:[A-Z]\.){2,}|[A-Z]\.(?= )|\b(?:Inc|Ltd|Corp|Co|Jr|Sr|St|Mr|Mrs|Ms|Dr|Prof)\.|no longer|'s\b"
+    r"|[$£€]?\w+(?:(?:[-.&/]|,(?=\d{3})|'(?!s\b))\w+)*(?:\+\+|#|%)?|\S"
+)
+
+
+@dataclass
+class Outline:
+    words: list[str] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)  # what each word stands for, as the source spells it
+    times: dict[int, Time] = field(default_factory=dict)  # by the word that each stood before
+
+    def add(self, word: str, text: str) -> None:
+        self.words.append(word)
+        self.texts.append(text)
+
+    def at(self, index: int) -> str:
+        return self.words[index] if 0 <= index < len(self.words) else ""
+
+    def between(self, start: int, end: int | None = None) -> str:
+        """The words, each followed by a space."""
+        return "".join(f"{word} " for word in self.words[start:end])
+
+
+def make_outline(sentence: str, names: Sequence[Name], today: str) -> Outline:
+    text = sentence.replace("’", "'").replace(_TIME_MARK, "")
+    text = _QUOTED_NAME.sub(r" \1 ", _ASIDE.sub("", text)).replace("s' ", "s's ")
+    phrases: list[str] = []
+    if _MAY_HOLD_A_TIME.search(text):
+        phrases = _TIME.findall(text)
+        text = _TIME.sub(_TIME_MARK, text) if phrases else text
+    times = (read_time(phrase, today) for phrase in phrases)
+    outline = Outline()
+    for word, spelled in _pieces(_TOKEN.findall(text), names):
+        last = outline.at(len(outline.words) - 1)
+        if word == _TIME_MARK:
+            time = next(times)
+            earlier = outline.times.get(len(outline.words))
+            outline.times[len(outline.words)] = time._replace(start=earlier.start or time.start) if earlier else time
+        elif word == "N" and last == "the":
+            outline.words[-1], outline.texts[-1] = word, spelled
+        elif word in KINDS and last == "N":
+            outline.texts[-1] += f" {spelled}" if word == "team" else ""
+        elif not (word in FILLERS or word in HONORIFICS or (word == "," and last in ("", ","))):
+            outline.add(word, spelled)
+    return outline
+
+
+def _pieces(tokens: list[str], names: Sequence[Name]) -> Iterator[tuple[str, str]]:
+    lowered = [token.lower() for token in tokens]
+    spans = (title_span(tokens, lowered, at) for at, word in enumerate(lowered) if word in HEADS)
+    titles = dict(span for span in spans if span)
+    known = _known_names(names)
+    at = 0
+    while at < len(tokens):
+        if at in titles:
+            end, word = titles[at], "O"
+        elif lowered[at] in HONORIFICS:
+            end, word = at + 1, lowered[at]
+        else:
+            limit = min((start for start in titles if start > at), default=len(tokens)) if titles else len(tokens)
+            end = name_end(tokens, lowered, at, limit)
+            end = description_end(lowered, at, limit) if end == at else end
+            for name in known.get(tokens[at], ()):
+                if end < at + len(name) <= limit and tokens[at : at + len(name)] == name:
+                    end = at + len(name)
+            end, word = (end, "N") if end > at else (at + 1, _plain(lowered[at]))
+        yield word, tokens[at] if end == at + 1 and tokens[at][0] != "`" else _spelled(tokens[at:end])
+        at = end
+
+
+def _known_names(names: Sequence[Name]) -> dict[str, list[list[str]]]:
+    """Names that capitals alone would not show, by their first word: "pip", "Pride and Prejudice"."""
+    known: dict[str, list[list[str]]] = {}
+    for name in names:
+        if name.basis not in ("phrase", "capital") and (tokens := _TOKEN.findall(name.text.replace("’", "'"))):
+            if tokens[0].lower() not in NEVER_NAMES or (len(tokens) > 1 and tokens[0].lower() != "the"):
+                known.setdefault(tokens[0], []).append(tokens)
+    return known
+
+
+def _plain(word: str) -> str:
+    return "not" if word.endswith("n't") else word.replace(" ", "_")
+
+
+def _spelled(tokens: list[str]) -> str:
+    return " ".join(tokens).replace(" ,", ",").replace(" 's", "'s").strip("`") or tokens[0]

@@ -1,0 +1,78 @@
+"""What a sentence or field takes from the document around it: its heading, and what "it" stands for."""
+
+import re
+from functools import cached_property
+
+from ....core.documents import Block, Document
+from ....core.sentences import sentence_spans
+from .outline import Outline, make_outline
+from .words import words
+
+_THIS_DOCUMENT = words("document proposal record decision specification spec policy standard memo")
+_THE_THING = words("company firm organisation organization film book novel album song town city village school club band")
+_LOOKING_BACK = 6  # sentences
+
+
+class Setting:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._split: tuple[Block, list[str]] | None = None
+
+    @cached_property
+    def _headings(self) -> dict[int, str]:
+        """By the identity of each field that is not in the header."""
+        headings, heading, in_header = {}, "", True
+        for number, block in enumerate(self.document.blocks):
+            if block.kind == "heading":
+                heading = block.text
+                in_header &= block.level <= 1 or number == 0 or heading.lower() in ("status", "metadata")
+            elif block.kind == "field" and not in_header:
+                headings[id(block)] = heading
+        return headings
+
+    @cached_property
+    def header(self) -> list[tuple[str, str]]:
+        fields = (block for block in self.document.blocks if block.kind == "field")
+        return [cell for block in fields if id(block) not in self._headings for cell in block.cells][:50]
+
+    def heading_over(self, field: Block) -> str | None:
+        """None for a field in the document's header."""
+        return self._headings.get(id(field))
+
+    def resolve_opening(self, outline: Outline, sentence: str, block: Block) -> None:
+        """Turns an opening "He", "It", "The company" or "This proposal" into the name that it stands for."""
+        first, second = outline.at(0), outline.at(1)
+        label = second == "N" and outline.texts[1].isupper()  # "This PEP", "This ADR"
+        if first == "this" and (second in _THIS_DOCUMENT or label):
+            length, name = 2, ""
+        elif first in ("he", "she", "it") or (first == "the" and second in _THE_THING):
+            if first == "it" and outline.between(1, 3) in ("is a ", "is an ", "was a ", "is the "):
+                return
+            antecedent = self._antecedent(sentence, block, person=first in ("he", "she"))
+            if antecedent is None:
+                return
+            length, name = 1 + (first == "the"), antecedent
+        else:
+            return
+        outline.words[:length], outline.texts[:length] = ["N"], [name]
+        outline.times = {max(0, place - length + 1): time for place, time in outline.times.items()}
+
+    def _antecedent(self, sentence: str, block: Block, *, person: bool) -> str | None:
+        """The name that opens the nearest sentence before. "It" follows only a sentence that defines a thing."""
+        if self._split is None or self._split[0] is not block:
+            self._split = block, [" ".join(block.text[a:b].split()) for a, b in sentence_spans(block.text)]
+        sentences = self._split[1]
+        place = sentences.index(sentence) if sentence in sentences else 0
+        for earlier in reversed(sentences[max(0, place - _LOOKING_BACK) : place]):
+            outline = make_outline(earlier, (), "")
+            opening = outline.between(0, 12)
+            if opening.startswith(("he ", "she ", "his ", "her ")):
+                if not person:
+                    return None
+            elif re.match(r"N (?!'s |and |O )", opening):
+                defines = re.match(r"N (?:, [^;]* , )?(?:is|was) (?:an?|the|founded|built|headquartered|based) (?!O )", opening)
+                alone = outline.words.count("N") == 1 or outline.at(1) in ("is", "was", ",")
+                return outline.texts[0] if (alone if person else defines) else None
+            elif not (opening.startswith(("it ", "its ")) or outline.at(1) in _THE_THING) or person:
+                return None
+        return None
