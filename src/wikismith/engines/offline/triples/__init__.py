@@ -21,12 +21,16 @@ from .words import PREPOSITIONS
 _LONGEST_SENTENCE = 700  # characters
 _KEYWORDS = (frozenset(RULES) | OPENING_WORDS | HEADS) - PREPOSITIONS - {"a", "an"}
 _WORD = re.compile(r"[a-z-]+")
-_LIFE = re.compile(rf"[^()]{{3,60}}\((?:[^()]*?[;,] )?? ?(?:born (?P<born>{DATE})|(?P<first>{DATE}) ?[–-] ?(?P<last>{DATE}))")
+_LIFE = re.compile(
+    rf"[^()]{{3,60}}\((?:[^()]*?[;,] )?? ?(?:born (?P<born>{DATE})|(?P<first>{DATE}) ?[–-] ?(?P<last>{DATE}))"
+)
 _DOUBTED = re.compile(r"\((?:planned|proposed|tentative|unconfirmed|rumou?red|not yet)")
 _latest = local()
 
 
-def find_triples(sentence: str, block: Block, names: Sequence[Name], document: Document) -> tuple[Triple, ...]:
+def find_triples(
+    sentence: str, block: Block, names: Sequence[Name], document: Document
+) -> tuple[Triple, ...]:
     """What one sentence, field or row asserts. The name "" stands for the document itself."""
     setting = _setting_of(document)
     if block.cells:
@@ -45,8 +49,14 @@ def _setting_of(document: Document) -> Setting:
     return setting
 
 
-def _sentence_triples(sentence: str, block: Block, names: Sequence[Name], setting: Setting) -> Iterator[Triple]:
-    if len(sentence) > _LONGEST_SENTENCE or sentence.rstrip("\"”') ").endswith("?") or _DOUBTED.search(sentence):
+def _sentence_triples(
+    sentence: str, block: Block, names: Sequence[Name], setting: Setting
+) -> Iterator[Triple]:
+    if (
+        len(sentence) > _LONGEST_SENTENCE
+        or sentence.rstrip("\"”') ").endswith("?")
+        or _DOUBTED.search(sentence)
+    ):
         return
     if _KEYWORDS.isdisjoint(_WORD.findall(sentence.lower())):
         return

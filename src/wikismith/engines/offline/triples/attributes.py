@@ -41,12 +41,20 @@ _OWNED = [
 ]
 _VALUE = re.compile(rf"N (?=[.,;] |and |$)|{_NUMBER} (?:[a-z]+ ){{0,3}}?{_END}")
 _SHORT_VALUE = re.compile(r"(?:\S+ ){1,3}?(?=[.,;] |$)")
-_IS_THE = re.compile(rf"(?:is|was) (?:(?:the|an?) {_NOUN}of (?P<of>N) (?!'s)|(?P<owner>N) 's (?P<owned>(?:[a-z-]+ ){{1,2}}?)(?=[.,;]))")
-_NOT_ATTRIBUTES = words("name result part member one subject same kind type form version use case rest list set example")
+_IS_THE = re.compile(
+    rf"(?:is|was) (?:(?:the|an?) {_NOUN}of (?P<of>N) (?!'s)|(?P<owner>N) 's (?P<owned>(?:[a-z-]+ ){{1,2}}?)(?=[.,;]))"
+)
+_NOT_ATTRIBUTES = words(
+    "name result part member one subject same kind type form version use case rest list set example"
+)
 _UNSAID = words("current new present official primary main")
 _ENDS_A_KIND = PREPOSITIONS | CONJUNCTIONS | words("N , . ; : — – known written built made born set run led")
-_VAGUE_KINDS = words("bit lot little way result part member matter problem good bad example number kind type sort")
-_PLACES = words("town city village island municipality district river lake mountain county suburb harbour port region")
+_VAGUE_KINDS = words(
+    "bit lot little way result part member matter problem good bad example number kind type sort"
+)
+_PLACES = words(
+    "town city village island municipality district river lake mountain county suburb harbour port region"
+)
 _LONGEST_KIND = 6
 OPENING_WORDS = frozenset(_DATED) | BE | words("has have employs costs changed")
 
@@ -91,10 +99,14 @@ def _said_of_subject(outline: Outline, verb: int) -> Iterator[Triple]:
     if found := _COUNT.match(rest):
         group = next(group for group in ("number", "staff", "amount", "price") if found[group])
         fixed = {"staff": "number_of_employees", "price": "price"}
-        facts.append((name, fixed.get(group) or found["measure"] or COUNT + found["noun"], spelled(found, group)))
+        facts.append(
+            (name, fixed.get(group) or found["measure"] or COUNT + found["noun"], spelled(found, group))
+        )
     elif found := _STATUS.match(rest):
         facts.append((name, "status", found[1]))
-    elif (found := _IS_THE.match(rest)) and (noun := _attribute(found["noun"] or found["owned"], rest[:3] == "was")):
+    elif (found := _IS_THE.match(rest)) and (
+        noun := _attribute(found["noun"] or found["owned"], rest[:3] == "was")
+    ):
         if noun in built_in_vocabulary() or not rest.startswith(("is a", "was a")):
             facts.append((spelled(found, "of" if found["of"] else "owner"), noun, name))
     end = verb + (found[0].count(" ") if found else 1)
@@ -110,12 +122,24 @@ def _kind(outline: Outline, name: str, article: int) -> Iterator[tuple[str, str,
     while end < len(outline.words):
         word, after = outline.words[end], outline.at(end + 1)
         adjective = word == "N" and after not in _ENDS_A_KIND and after != "'s"
-        participle = word.endswith(("ed", "ing")) and end > article + 1 and after in _ENDS_A_KIND | {"the", "a", "an"}
-        if (word in _ENDS_A_KIND and not adjective) or participle or word in NEVER_NAMES or not word[0].isalnum():
+        participle = (
+            word.endswith(("ed", "ing")) and end > article + 1 and after in _ENDS_A_KIND | {"the", "a", "an"}
+        )
+        if (
+            (word in _ENDS_A_KIND and not adjective)
+            or participle
+            or word in NEVER_NAMES
+            or not word[0].isalnum()
+        ):
             break
         end += 1
     head = outline.words[end - 1]
-    if not 1 < end - article <= _LONGEST_KIND or head in _VAGUE_KINDS or head == "N" or head.endswith(("ed", "al", "ive")):
+    if (
+        not 1 < end - article <= _LONGEST_KIND
+        or head in _VAGUE_KINDS
+        or head == "N"
+        or head.endswith(("ed", "al", "ive"))
+    ):
         return
     if outline.at(end) == "of" and outline.at(end + 1) != "N" and head not in _PLACES:
         return  # "a set of rules" is not "a set"
@@ -132,7 +156,9 @@ def _owned(outline: Outline, start: int) -> Iterator[Triple]:
     found = next(filter(None, (pattern.match(rest) for pattern in _OWNED)), None)
     if found is None or not (noun := _attribute(found["noun"], found["verb"] in ("was", "were"))):
         return
-    value = _VALUE.match(rest, found.end()) or (_SHORT_VALUE.match(rest, found.end()) if noun == "status" else None)
+    value = _VALUE.match(rest, found.end()) or (
+        _SHORT_VALUE.match(rest, found.end()) if noun == "status" else None
+    )
     if value is None:
         return
     first, end = (start + rest.count(" ", 0, offset) for offset in value.span())

@@ -11,11 +11,17 @@ from .times import DATE, read_date
 from .words import words
 
 _LONGEST_VALUE = 80
-_SUBJECT_KEYS = words("name company organisation organization project service system product team person employee")
+_SUBJECT_KEYS = words(
+    "name company organisation organization project service system product team person employee"
+)
 _DATE_KEYS = words("date as_of since from start start_date effective year valid_from")
 _END_KEYS = words("until to end end_date valid_to")
-_NOT_FACTS = _DATE_KEYS | _END_KEYS | words(
-    "title subject cc bcc tags aliases alias url source link created updated modified published id time note notes"
+_NOT_FACTS = (
+    _DATE_KEYS
+    | _END_KEYS
+    | words(
+        "title subject cc bcc tags aliases alias url source link created updated modified published id time note notes"
+    )
 )
 _OF_THE_DOCUMENT = words("author supersedes attendee sponsor depends_on")
 _NO_VALUE = words("- – — n/a na none null tbd tbc unknown ? nil no yes true false")
@@ -53,14 +59,19 @@ def row_triples(block: Block, setting: Setting) -> Iterator[Triple]:
     if len(cells) == 2 and "value" in cells:  # a table of fields
         yield from _pair(_subject_of_header(setting, ""), *cells.values(), any_value=False)
         return
-    start, end = (next((_date(cells[key]) for key in cells if key in keys), None) for keys in (_DATE_KEYS, _END_KEYS))
+    start, end = (
+        next((_date(cells[key]) for key in cells if key in keys), None) for keys in (_DATE_KEYS, _END_KEYS)
+    )
     keys = [key for key in cells if key not in _DATE_KEYS | _END_KEYS]
     first = next((key for key in keys if key in _SUBJECT_KEYS), keys[0] if keys else "")
     subject = _ASIDE.sub("", cells.get(first, "")).strip()
     if not (is_name(subject) or (first in _SUBJECT_KEYS and _IDENTIFIER.fullmatch(subject))):
         return
     role = cells.get("role") or cells.get("title") or cells.get("position") or ""
-    employer = next((cells[key] for key in ("company", "organisation", "organization") if key in cells and key != first), "")
+    employer = next(
+        (cells[key] for key in ("company", "organisation", "organization") if key in cells and key != first),
+        "",
+    )
     if is_name(employer) and built_in_vocabulary()[role].object == "person":
         yield Triple(employer, built_in_vocabulary()[role].name, subject, start, end)
     for key in keys:
@@ -83,7 +94,14 @@ def _pair(subject: str, key: str, value: str, *, any_value: bool) -> Iterator[Tr
     vocabulary, key = built_in_vocabulary(), snake_case(key)
     predicate = vocabulary[key]
     value = " ".join(_ASIDE.sub("", value).split())
-    if not key or key in _NOT_FACTS or key.count("_") > 3 or key[0].isdigit() or "://" in value or "@" in value:
+    if (
+        not key
+        or key in _NOT_FACTS
+        or key.count("_") > 3
+        or key[0].isdigit()
+        or "://" in value
+        or "@" in value
+    ):
         return
     if predicate.name == "status" and (heir := re.match(r"(?i)(?:superseded|replaced) by (.+?)\.?$", value)):
         yield Triple(heir[1], "supersedes", subject)
@@ -97,5 +115,11 @@ def _pair(subject: str, key: str, value: str, *, any_value: bool) -> Iterator[Tr
         values = values if key in vocabulary or all(map(is_name, values)) else [value]
     for one in values:
         usable = key in vocabulary or is_name(one) or (any_value and not one.isdigit() and one.count(" ") < 4)
-        if one and usable and len(one) <= _LONGEST_VALUE and one.lower() not in _NO_VALUE and not (key not in vocabulary and _DATE.search(one)):
+        if (
+            one
+            and usable
+            and len(one) <= _LONGEST_VALUE
+            and one.lower() not in _NO_VALUE
+            and not (key not in vocabulary and _DATE.search(one))
+        ):
             yield Triple(subject, key, one)

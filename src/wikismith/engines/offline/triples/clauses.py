@@ -7,7 +7,9 @@ from .outline import Outline
 from .times import Time
 from .words import AUXILIARIES, BE, EARLIER, HEDGES, PAST, PREPOSITIONS, words
 
-_OPENS_A_CLAUSE = words(", ; : . — – - and but that because while whereas since when so after although where O") | {""}
+_OPENS_A_CLAUSE = words(
+    ", ; : . — – - and but that because while whereas since when so after although where O"
+) | {""}
 _RELATIVES = words("who which that")
 _CONDITIONS = words("if unless provided assuming supposing")
 _AFTERTHOUGHT = re.compile(
@@ -44,7 +46,11 @@ def is_asserted(outline: Outline, start: int, end: int) -> bool:
         before = before[len(before) - before[::-1].index(";") :]
     if not HEDGES.isdisjoint(before) or not _CONDITIONS.isdisjoint(after):
         return False
-    if ("that" in before and _REPORTED.search(outline.between(0, start))) or before[:1] in (["once"], ["when"], ["until"]):
+    if ("that" in before and _REPORTED.search(outline.between(0, start))) or before[:1] in (
+        ["once"],
+        ["when"],
+        ["until"],
+    ):
         return False
     return not _AFTERTHOUGHT.search(outline.between(end)) and not time_of(outline, start, end).future
 
@@ -91,7 +97,9 @@ def _subject_places(outline: Outline, start: int, bare_participle: bool) -> list
     if last == "," and _APPOSITION.fullmatch(before):
         return [0]
     if last in ("and", "but") and outline.at(0) == "N" and outline.at(1) not in ("'s", "and", "O"):
-        one_clause = not (_RELATIVES | {";", ":", "because", "while", "when", "."}) & set(outline.words[:start])
+        one_clause = not (_RELATIVES | {";", ":", "because", "while", "when", "."}) & set(
+            outline.words[:start]
+        )
         return [0] if one_clause and not re.search(r"(?:and|but) N \w+(?:s|ed) ", before) else []
     return []
 

@@ -5,7 +5,9 @@ import re
 from .words import KINDS, NEVER_NAMES, words
 
 HONORIFICS = words("mr mrs ms dr prof sir dame mr. mrs. ms. dr. prof.")
-_PARTICLES = words("de da das dos do di del della der den van von bin ibn bint al el la le du y e af zu ter &")
+_PARTICLES = words(
+    "de da das dos do di del della der den van von bin ibn bint al el la le du y e af zu ter &"
+)
 _TAKE_OF = words(
     """bank university republic states kingdom isle isles department institute museum college school academy
     ministry council society church federation union association league order house court duke earl count city
@@ -70,7 +72,9 @@ def _only_opens(tokens: list[str], lowered: list[str], at: int) -> bool:
         return True
     after = lowered[at + 1] if at + 1 < len(tokens) else ""
     participle = word.endswith("ed") or word in ("born", "built", "written", "made")
-    return (word.endswith("ly") and after == ",") or (participle and after in ("in", "by", "on", "after", "at", "\0"))
+    return (word.endswith("ly") and after == ",") or (
+        participle and after in ("in", "by", "on", "after", "at", "\0")
+    )
 
 
 def _past_joiner(tokens: list[str], lowered: list[str], start: int, end: int) -> int:

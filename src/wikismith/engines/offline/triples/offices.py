@@ -12,13 +12,17 @@ from .posts import Post, find_posts
 from .times import Time
 from .words import AUXILIARIES, BE, EARLIER, words
 
-_APPOINTED = "(?:re-?)?(?:appointed|elected)|named|made|chosen|selected|confirmed|installed|crowned|proclaimed|hired"
+_APPOINTED = (
+    "(?:re-?)?(?:appointed|elected)|named|made|chosen|selected|confirmed|installed|crowned|proclaimed|hired"
+)
 _APPOINTS = words(
     """appointed appoints named names elected elects re-elected reappointed chose chosen chooses selected picked
     picks hired hires promoted promotes confirmed installed made tapped welcomed welcomes announced announces
     unveiled introduced recruited voted"""
 )
-_SUCCEEDS = r"(?:succeed(?:s|ed|ing)|replac(?:es|ed|ing)|follow(?:s|ed)|(?:takes|took|taken|taking) over from)"
+_SUCCEEDS = (
+    r"(?:succeed(?:s|ed|ing)|replac(?:es|ed|ing)|follow(?:s|ed)|(?:takes|took|taken|taking) over from)"
+)
 # What may stand between a holder and the post. A name in it is the organisation or the predecessor.
 _HOLDS = re.compile(
     r"(?:is|was|been|remains|remain|are|were|(?:continues|stays on|carries on) as"
@@ -43,12 +47,16 @@ _HEIR = re.compile(
     r"(?:by |to |[^.]*?(?:(?:succeeded|replaced|followed) by|(?:successor|replacement) is|(?:handing|handed) over to"
     r"|making way for) )(?=N (?!'s))|(?:, |; )?(?:and |with )?(?=N (?:has )?(?:t(?:ook|akes|aken|aking) over|succeed|replac))"
 )
-_PREDECESSOR = re.compile(rf"(?:{_SUCCEEDS}|in place of|in succession to|successor (?:to|of)|office from) (?:O )?(?=N (?!'s))")
+_PREDECESSOR = re.compile(
+    rf"(?:{_SUCCEEDS}|in place of|in succession to|successor (?:to|of)|office from) (?:O )?(?=N (?!'s))"
+)
 _NAMED_AFTER = re.compile(
     r"(?:(?P<was>was)|is|remains|has been) (?:(?:held|filled|occupied) by )?|(?:has )?(?:passed|went|gone) (?:from N )?to "
     r"|(?:changed from N to )|: |(?P<aside>, |— |– )|"
 )
-_PEOPLE_OF = re.compile(r".*(?:ian|ish|ese)|French|German|American|Dutch|Greek|Swiss|Israeli|Mexican|Korean|Democratic|Republican")
+_PEOPLE_OF = re.compile(
+    r".*(?:ian|ish|ese)|French|German|American|Dutch|Greek|Swiss|Israeli|Mexican|Korean|Democratic|Republican"
+)
 _LONGEST_LINK = 8
 
 
@@ -65,23 +73,34 @@ def _holder_before(outline: Outline, post: Post) -> tuple[int, str, int] | None:
         manner = next((name for name, rule in _MANNERS if rule.fullmatch(link)), None)
         if manner is None:
             continue
-        needs_be = bool(re.match(rf"(?:{_APPOINTED}|promoted|announced|picked|ousted|removed|fired|dismissed|sacked) ", link))
+        needs_be = bool(
+            re.match(
+                rf"(?:{_APPOINTED}|promoted|announced|picked|ousted|removed|fired|dismissed|sacked) ", link
+            )
+        )
         subject = subject_of(outline, start, participle=needs_be)
-        if len(subject.places) != 1 or (link.count(" ") == 1 and link[:-1] in _NEED_A_WRAPPER and not post.wrapped):
+        if len(subject.places) != 1 or (
+            link.count(" ") == 1 and link[:-1] in _NEED_A_WRAPPER and not post.wrapped
+        ):
             continue
         if link.startswith(("replaced", "succeeded")) and manner == "leaves" and not subject.auxiliaries & BE:
             manner = "takes"
         if "no_longer" in subject.auxiliaries:
             manner = "leaves"
         elif manner == "holds":
-            simple_past = re.match(r"\w+ed |held |led |ran ", link) and not subject.auxiliaries & {"has", "have"}
+            simple_past = re.match(r"\w+ed |held |led |ran ", link) and not subject.auxiliaries & {
+                "has",
+                "have",
+            }
             manner = "held" if subject.is_past or simple_past or link in ("was ", "were ") else manner
         return subject.places[0], manner, start
     return _holder_beside(outline, post)
 
 
 _MANNERS = (("holds", _HOLDS), ("takes", _TAKES), ("leaves", _LEAVES))
-_NEED_A_WRAPPER = words("holds held occupies assumed assumes inherited left leaves handed hands passed passes fired dismissed removed")
+_NEED_A_WRAPPER = words(
+    "holds held occupies assumed assumes inherited left leaves handed hands passed passes fired dismissed removed"
+)
 
 
 def _holder_beside(outline: Outline, post: Post) -> tuple[int, str, int] | None:
@@ -90,7 +109,9 @@ def _holder_beside(outline: Outline, post: Post) -> tuple[int, str, int] | None:
     name = post.start - 1 - (link[0].count(" ") if link else 0)
     if outline.at(name) == "N" and outline.at(name - 1) in _APPOINTS:
         return name, "takes", name - 1
-    if outline.at(name) == "N" and re.search(r"(?:appointment|election|arrival) of $", outline.between(0, name)):
+    if outline.at(name) == "N" and re.search(
+        r"(?:appointment|election|arrival) of $", outline.between(0, name)
+    ):
         return name, "takes", name - 1
     if outline.at(name) == "N" and outline.between(name - 3, name) in ("replaced N with ", "replaced N by "):
         return name, "takes", name - 3
@@ -102,7 +123,11 @@ def _holder_beside(outline: Outline, post: Post) -> tuple[int, str, int] | None:
     name = post.start - 2
     if closed and outline.at(name + 1) in (",", "—") and outline.at(name) == "N":
         return None if outline.at(name - 1) in ("in", "at", "of", "on") else (name, "holds", post.start)
-    if post.start == 1 and outline.between(0, 1) == "as " and outline.between(post.end, post.end + 2) == ", N ":
+    if (
+        post.start == 1
+        and outline.between(0, 1) == "as "
+        and outline.between(post.end, post.end + 2) == ", N "
+    ):
         return post.end + 1, "held" if outline.at(post.end + 2).endswith("ed") else "holds", post.start
     return None
 
@@ -167,4 +192,6 @@ def _other_holder(outline: Outline, post: Post, manner: str, start: int) -> int 
     found = _PREDECESSOR.search(rest)
     if found and outline.at(start + rest.count(" ", 0, found.start()) - 1) not in AUXILIARIES & BE:
         return start + rest.count(" ", 0, found.end())
-    return post.end + 1 if manner == "takes" and outline.between(post.end, post.end + 2) == "from N " else None
+    return (
+        post.end + 1 if manner == "takes" and outline.between(post.end, post.end + 2) == "from N " else None
+    )

@@ -15,9 +15,13 @@ from .words import FILLERS, KINDS, NEVER_NAMES
 
 _TIME_MARK = "\0"
 _TIME = re.compile(rf"\b(?:{TIME})")
-_MAY_HOLD_A_TIME = re.compile(r"\d{4}|day\b|[Ll]ast |[Tt]his |[Nn]ext | ago|ffective| [JFMASOND][aepuco][nbrylgptvc]|t present")
+_MAY_HOLD_A_TIME = re.compile(
+    r"\d{4}|day\b|[Ll]ast |[Tt]his |[Nn]ext | ago|ffective| [JFMASOND][aepuco][nbrylgptvc]|t present"
+)
 _ASIDE = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
-_QUOTED_NAME = re.compile(r'["“] ?([A-Z][\w\'’-]*(?: (?:[A-Z0-9][\w\'’-]*|of|the|a|and|in|to|for)){0,8}) ?["”]')
+_QUOTED_NAME = re.compile(
+    r'["“] ?([A-Z][\w\'’-]*(?: (?:[A-Z0-9][\w\'’-]*|of|the|a|and|in|to|for)){0,8}) ?["”]'
+)
 _TOKEN = re.compile(
     r"`[^`]+`|(?:[A-Z]\.){2,}|[A-Z]\.(?= )|\b(?:Inc|Ltd|Corp|Co|Jr|Sr|St|Mr|Mrs|Ms|Dr|Prof)\.|no longer|'s\b"
     r"|[$£€]?\w+(?:(?:[-.&/]|,(?=\d{3})|'(?!s\b))\w+)*(?:\+\+|#|%)?|\S"
@@ -56,7 +60,9 @@ def make_outline(sentence: str, names: Sequence[Name], today: str) -> Outline:
         if word == _TIME_MARK:
             time = next(times)
             earlier = outline.times.get(len(outline.words))
-            outline.times[len(outline.words)] = time._replace(start=earlier.start or time.start) if earlier else time
+            outline.times[len(outline.words)] = (
+                time._replace(start=earlier.start or time.start) if earlier else time
+            )
         elif word == "N" and last == "the":
             outline.words[-1], outline.texts[-1] = word, spelled
         elif word in KINDS and last == "N":
@@ -78,7 +84,9 @@ def _pieces(tokens: list[str], names: Sequence[Name]) -> Iterator[tuple[str, str
         elif lowered[at] in HONORIFICS:
             end, word = at + 1, lowered[at]
         else:
-            limit = min((start for start in titles if start > at), default=len(tokens)) if titles else len(tokens)
+            limit = (
+                min((start for start in titles if start > at), default=len(tokens)) if titles else len(tokens)
+            )
             end = name_end(tokens, lowered, at, limit)
             end = description_end(lowered, at, limit) if end == at else end
             for name in known.get(tokens[at], ()):
@@ -93,7 +101,9 @@ def _known_names(names: Sequence[Name]) -> dict[str, list[list[str]]]:
     """Names that capitals alone would not show, by their first word: "pip", "Pride and Prejudice"."""
     known: dict[str, list[list[str]]] = {}
     for name in names:
-        if name.basis not in ("phrase", "capital") and (tokens := _TOKEN.findall(name.text.replace("’", "'"))):
+        if name.basis not in ("phrase", "capital") and (
+            tokens := _TOKEN.findall(name.text.replace("’", "'"))
+        ):
             if tokens[0].lower() not in NEVER_NAMES or (len(tokens) > 1 and tokens[0].lower() != "the"):
                 known.setdefault(tokens[0], []).append(tokens)
     return known

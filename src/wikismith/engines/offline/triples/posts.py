@@ -7,9 +7,13 @@ from dataclasses import dataclass
 from .outline import Outline
 from .words import EARLIER, words
 
-_PAST = words("former ex late then outgoing retired previous last founding first second third onetime") | EARLIER
+_PAST = (
+    words("former ex late then outgoing retired previous last founding first second third onetime") | EARLIER
+)
 _FUTURE = words("next future incoming prospective possible potential would-be")
-_NEUTRAL = words("the a an its their our new current present acting interim incumbent sitting serving reigning longtime")
+_NEUTRAL = words(
+    "the a an its their our new current present acting interim incumbent sitting serving reigning longtime"
+)
 _APPOINTED = words("appointed elected named")
 _WRAPPERS = words("office post role position job title")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
@@ -65,7 +69,17 @@ def _extend_right(outline: Outline, post: Post) -> bool:
 
 
 def _modifies_a_noun(word: str) -> bool:
-    return word in ("division", "unit", "operations", "branch", "office", "subsidiary", "committee", "group", "fan")
+    return word in (
+        "division",
+        "unit",
+        "operations",
+        "branch",
+        "office",
+        "subsidiary",
+        "committee",
+        "group",
+        "fan",
+    )
 
 
 def _extend_left(outline: Outline, post: Post) -> None:

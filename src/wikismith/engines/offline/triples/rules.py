@@ -76,7 +76,11 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
         ("works work working worked", "(?:as an? O )?(?:at|for) X", "works_for"),
         ("works work working", "on X", "works_on"),
         ("lives live living resides lived", f"(?:in|on) {_PLACE}", "lives_in"),
-        ("plays playing competes competing races drives rides played", r"(?:as an? \w+ |\w+ball )?(?:for|with) X", "plays_for"),
+        (
+            "plays playing competes competing races drives rides played",
+            r"(?:as an? \w+ |\w+ball )?(?:for|with) X",
+            "plays_for",
+        ),
         ("belongs belong", "to X", "member_of"),
         ("sits serves", "on (?:the board of )?X", "member_of"),
         ("holds has", "a seat on (?:the board of )?X", "member_of"),
@@ -115,7 +119,10 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
         ("married", "to X", "spouse"),
     ],
     "deed": [
-        *((verbs.replace("written", "wrote").replace(" made", ""), "X", f"~{name}".replace("~~", "")) for name, verbs in _MAKERS.items()),
+        *(
+            (verbs.replace("written", "wrote").replace(" made", ""), "X", f"~{name}".replace("~~", ""))
+            for name, verbs in _MAKERS.items()
+        ),
         ("acquires buys", "X", "acquired"),
         ("invested invests", "in X", "invested_in"),
         ("married", "X", "spouse"),
@@ -141,12 +148,28 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
     "change": [
         (f"{_MOVES} shifted transferred", rf"{_OFFICE} (?:from R )?to {_PLACE}", "headquarters"),
         (f"{_MOVES} shifted", rf"{_OFFICE} to X from R", "headquarters"),
-        (_MIGRATES, r"(?:S |(?:its|their) (?:\w+ ){1,2})?(?:over |away )?(?:from|off) R (?:back |over )?(?:to|onto) X", "uses"),
+        (
+            _MIGRATES,
+            r"(?:S |(?:its|their) (?:\w+ ){1,2})?(?:over |away )?(?:from|off) R (?:back |over )?(?:to|onto) X",
+            "uses",
+        ),
         (_MIGRATES, r"(?:S |(?:its|their) (?:\w+ ){1,2})?(?:over |back )?to X(?: from R)?", "uses"),
-        (f"{_MOVES} transferred traded changed", r"(?:S |(?:its|their) (?:database|data|storage) )?(?:away )?(?:from|off) R (?:back |over )?(?:to|onto) X", "moved_to"),
+        (
+            f"{_MOVES} transferred traded changed",
+            r"(?:S |(?:its|their) (?:database|data|storage) )?(?:away )?(?:from|off) R (?:back |over )?(?:to|onto) X",
+            "moved_to",
+        ),
         (f"{_MOVES} transferred traded", "(?:back )?to X(?: from R)?", "moved_to"),
-        ("migration move switch", "of S from R to X (?:is|was|has been) (?:complete|finished|done)\\w*", "moved_to"),
-        ("completed finished", "(?:its|the|a) (?:migration|move|switch|transfer) (?:of S )?(?:from R )?to X", "moved_to"),
+        (
+            "migration move switch",
+            "of S from R to X (?:is|was|has been) (?:complete|finished|done)\\w*",
+            "moved_to",
+        ),
+        (
+            "completed finished",
+            "(?:its|the|a) (?:migration|move|switch|transfer) (?:of S )?(?:from R )?to X",
+            "moved_to",
+        ),
         ("replaced replaces swapped", "R (?:with|for) X(?! as (?:its |the )?O)", "uses"),
         ("dropped abandoned ditched", "R (?:for|in favou?r of) X", "uses"),
         ("uses", "X (?:instead of|rather than|in place of) R", "uses"),

@@ -9,7 +9,9 @@ from .outline import Outline, make_outline
 from .words import words
 
 _THIS_DOCUMENT = words("document proposal record decision specification spec policy standard memo")
-_THE_THING = words("company firm organisation organization film book novel album song town city village school club band")
+_THE_THING = words(
+    "company firm organisation organization film book novel album song town city village school club band"
+)
 _LOOKING_BACK = 6  # sentences
 
 
@@ -70,7 +72,10 @@ class Setting:
                 if not person:
                     return None
             elif re.match(r"N (?!'s |and |O )", opening):
-                defines = re.match(r"N (?:, [^;]* , )?(?:is|was) (?:an?|the|founded|built|headquartered|based) (?!O )", opening)
+                defines = re.match(
+                    r"N (?:, [^;]* , )?(?:is|was) (?:an?|the|founded|built|headquartered|based) (?!O )",
+                    opening,
+                )
                 alone = outline.words.count("N") == 1 or outline.at(1) in ("is", "was", ",")
                 return outline.texts[0] if (alone if person else defines) else None
             elif not (opening.startswith(("it ", "its ")) or outline.at(1) in _THE_THING) or person:

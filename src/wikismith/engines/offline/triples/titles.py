@@ -3,7 +3,9 @@
 from ....core.vocabulary import built_in_vocabulary
 from .words import NEVER_NAMES, words
 
-_ALSO_SURNAMES = words("king queen emperor emir sultan head lead leader chair premier captain coach rector dean")
+_ALSO_SURNAMES = words(
+    "king queen emperor emir sultan head lead leader chair premier captain coach rector dean"
+)
 HEADS = _ALSO_SURNAMES | words(
     """ceo cfo cto coo cio cmo co-ceo executive officer chairman chairwoman chairperson co-chair president
     vice-president minister taoiseach chancellor vice-chancellor monarch governor governor-general mayor secretary
@@ -38,7 +40,10 @@ def title_span(tokens: list[str], lowered: list[str], at: int) -> tuple[int, int
             return None
     end = at + 1
     for tail in _TAILS:
-        if lowered[end : end + len(tail)] == tail and " ".join(lowered[at : end + len(tail)]) in built_in_vocabulary():
+        if (
+            lowered[end : end + len(tail)] == tail
+            and " ".join(lowered[at : end + len(tail)]) in built_in_vocabulary()
+        ):
             return start, end + len(tail)
     if lowered[end : end + 3] == ["of", "the", "board"] and lowered[at].startswith("chair"):
         end += 3

@@ -11,7 +11,10 @@ from .rules import RULES, Rule
 from .times import Time
 from .words import BE, CONJUNCTIONS, EARLIER, PREPOSITIONS, words
 
-_MAY_FOLLOW_AN_OBJECT = (PREPOSITIONS | CONJUNCTIONS | words(". , ; : ! — – - too here starring") | {""}) - {"or", "of"}
+_MAY_FOLLOW_AN_OBJECT = (PREPOSITIONS | CONJUNCTIONS | words(". , ; : ! — – - too here starring") | {""}) - {
+    "or",
+    "of",
+}
 _IN_THE_PAST = {
     "uses": "used",
     "works_for": "worked_for",
@@ -101,7 +104,9 @@ def _timed(
     else:
         perfect = bool(subject.auxiliaries & {"has", "have"})
         simple_past = rule.manner == "state" and (verb.endswith("ed") or verb in ("ran", "had"))
-        past = subject.is_past or (simple_past and not (perfect and (time.lasting or predicate != "plays_for")))
+        past = subject.is_past or (
+            simple_past and not (perfect and (time.lasting or predicate != "plays_for"))
+        )
     if not past or time.end:
         return Triple(first, predicate, second, time.start, time.end, replaces)
     if predicate in _IN_THE_PAST:

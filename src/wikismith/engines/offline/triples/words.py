@@ -8,14 +8,18 @@ def words(text: str) -> frozenset[str]:
 BE = words("is are was were be been being remains remain")
 PAST = words("was were had")
 # They put a state in the past, or an event at some time other than the document's.
-EARLIER = words("formerly previously originally initially once then later subsequently eventually briefly first")
+EARLIER = words(
+    "formerly previously originally initially once then later subsequently eventually briefly first"
+)
 AUXILIARIES = BE | EARLIER | words("has have had no_longer")
 PREPOSITIONS = words(
     """about above across after against along alongside among around as at before behind below between beyond
     by despite during except for from in inside instead into like near of off on onto outside over per rather
     since than through throughout to toward towards under until upon via with within without"""
 )
-CONJUNCTIONS = words("and but or because while whereas although though when where so that which who whose if unless")
+CONJUNCTIONS = words(
+    "and but or because while whereas although though when where so that which who whose if unless"
+)
 DETERMINERS = words("a an the its their our his her my your this these those each every some any all both no")
 
 # They change nothing about who did what, so the outline leaves them out.
