@@ -52,7 +52,7 @@ def _whole_asset(step: str) -> dg.AssetsDefinition:
     ) -> dg.MaterializeResult[None]:
         with workspace.building(context.run.run_id) as build:
             return dg.MaterializeResult(
-                metadata=step_metadata(build.workspace, steps.run_step(build, step), about.table)
+                metadata=step_metadata(build, context.run.run_id, steps.run_step(build, step), about.table)
             )
 
     return compute
@@ -81,7 +81,7 @@ def _sharded_asset(step: str) -> dg.AssetsDefinition:
     ) -> dg.Output[None]:
         with workspace.building(context.run_id) as build:
             generation = steps.finish_step(build, plan, shards)
-            return dg.Output(None, metadata=step_metadata(build.workspace, generation, about.table))
+            return dg.Output(None, metadata=step_metadata(build, context.run_id, generation, about.table))
 
     def compose(**upstream: Any) -> Any:
         plan, shards = split(**upstream)

@@ -5,8 +5,10 @@ from typing import Any
 import dagster as dg
 import polars as pl
 
-from wikismith.core.workspace import OWNER, Workspace
+from wikismith.core.workspace import OWNER
+from wikismith.stages.context import Context
 from wikismith.store.generations import Generation
+from wikismith.store.record.calls import spend
 from wikismith.store.tables import View
 
 _PREVIEW_ROWS = 5
@@ -16,13 +18,22 @@ _NOT_PREVIEWED = ("_id", "_ids", "_hash", "_start", "_end", "titled", "document"
 _AS_TEXT = str.maketrans({"|": "¦", "`": "'", "\n": " ", "\r": " "})
 
 
-def step_metadata(workspace: Workspace, generation: Generation, table: str) -> dict[str, Any]:
+def spend_metadata(build: Context, run_id: str) -> dict[str, Any]:
+    spent = spend(build.record, build_id=run_id)
+    return {
+        "requests in this run so far": spent.requests,
+        "dollars in this run so far": float(spent.cost_usd),
+    }
+
+
+def step_metadata(build: Context, run_id: str, generation: Generation, table: str) -> dict[str, Any]:
+    workspace = build.workspace
     view = generation.view(workspace, OWNER)
     metadata = table_metadata(view, table) | {"generation": generation.key, "upstream": generation.upstream}
     metadata |= {f"{name} rows": view.count(name) for name in generation.made if name != table}
     for audience in generation.views.keys() - {OWNER}:
         metadata[f"audience {audience}: rows"] = generation.view(workspace, audience).count(table)
-    return metadata
+    return metadata | spend_metadata(build, run_id)
 
 
 def table_metadata(view: View, table: str) -> dict[str, Any]:

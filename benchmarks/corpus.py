@@ -10,6 +10,10 @@ from pathlib import Path
 
 ONSETS = ["b", "br", "d", "f", "g", "k", "l", "m", "n", "p", "r", "s", "st", "t", "v", "z"]
 SYLLABLES = [start + vowel for start in ONSETS for vowel in ["a", "e", "i", "o", "u", "ar", "en", "ol"]]
+NOUNS = """budget schedule backlog contract audit rollout cache queue invoice forecast release outage index
+warehouse shipment policy migration dashboard licence sensor supplier prototype archive payroll inspection
+gateway certificate survey tender replica alert ledger roster permit benchmark firmware pipeline quota
+refund backup catalogue deadline estimate handover incident lease manifest network order patch""".split()  # noqa: SIM905
 ADJECTIVES = [
     "weekly",
     "regional",

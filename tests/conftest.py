@@ -5,7 +5,7 @@ from hypothesis import settings
 
 from tests.support import Sandbox
 
-pytest_plugins = ["tests.services"]
+pytest_plugins = ["tests.services", "tests.scripted.fixtures"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

@@ -103,6 +103,7 @@ def _before_reading(context: Context) -> None:
     require_own_record(context.workspace)
     if not context.options.allow_removals:
         corpus.refuse_mass_removal(context.workspace)
+    context.engines.begin_build()
     if not context.options.rehearsal:
         for audience in context.workspace.audiences:
             Vault(context.workspace, audience).keep_hand_edits()

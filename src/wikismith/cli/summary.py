@@ -28,6 +28,9 @@ def _print_status(status: Status) -> None:
     say(f"Claims    {_listed(status.claims)}")
     say(f"Wiki      {status.pages:,} pages, {status.entities:,} entities, {status.edges:,} edges")
     say(f"Lint      {_listed(status.findings)}")
+    if status.spend and status.spend_today and status.spend.requests:
+        total, today = status.spend, status.spend_today
+        say(f"Spend     ${total.cost_usd:,.2f} on {total.requests:,} requests; ${today.cost_usd:,.2f} today")
     if status.notes:
         say(f"Notes     {_listed(status.notes)}")
     _print_problems(status)

@@ -9,9 +9,9 @@ from msgspec import structs
 
 from ..build.failures import FailedRun, last_failure
 from ..core.workspace import OWNER, Workspace
-from ..store.held import forgetting_journal, held_candidate
 from ..store.manifests import latest_manifest, snapshot_name
 from ..store.record import Record
+from ..store.record.calls import Spend, spend
 from ..store.record.notes import count_notes
 from ..store.tables import View
 
@@ -39,6 +39,8 @@ class Status(msgspec.Struct, frozen=True):
     problems: list[Problem] = []
     inbox: int = 0  # notes that wait for consolidation
     notes: dict[str, int] = {}
+    spend: Spend | None = None  # this and the rest are the owner's alone
+    spend_today: Spend | None = None
     failed_run: FailedRun | None = None
 
     @property
@@ -49,30 +51,17 @@ class Status(msgspec.Struct, frozen=True):
 def workspace_status(workspace: Workspace, audience: str = OWNER) -> Status:
     with Record.open(workspace) as record:
         notes = count_notes(record, None if audience == OWNER else workspace.settings.audiences[audience])
-    status = structs.replace(_snapshot_status(workspace, audience), notes=notes, inbox=notes.get("inbox", 0))
-    if audience != OWNER:
-        return status
-    waiting = _waiting_for_the_owner(workspace)
-    return structs.replace(
-        status,
-        failed_run=last_failure(workspace),
-        problems=waiting + status.problems,
-        pending=len(waiting) + status.pending,
-    )
-
-
-def _waiting_for_the_owner(workspace: Workspace) -> list[Problem]:
-    waiting = []
-    if forgetting_journal(workspace).exists():
-        waiting.append(
-            Problem("forget", "an erasure", "pending", "interrupted; `wikismith forget` finishes it")
+        status = structs.replace(
+            _snapshot_status(workspace, audience), notes=notes, inbox=notes.get("inbox", 0)
         )
-    if candidate := held_candidate(workspace):
-        name = f"snapshot {snapshot_name(candidate.view(workspace, OWNER))}"
-        waiting.append(
-            Problem("review", name, "pending", "held; see `wikismith diff`, then `wikismith review`")
+        if audience != OWNER:
+            return status
+        return structs.replace(
+            status,
+            spend=spend(record),
+            spend_today=spend(record, today=True),
+            failed_run=last_failure(workspace),
         )
-    return waiting
 
 
 def _snapshot_status(workspace: Workspace, audience: str) -> Status:

@@ -47,4 +47,6 @@ class Context:
         self._unfinished.append((task, item, outcome.status, outcome.reason))
 
     def unfinished(self) -> pl.DataFrame:
-        return pl.DataFrame(sorted(set(self._unfinished)), schema=UNFINISHED, orient="row")
+        return pl.DataFrame(
+            sorted({*self._unfinished, *self.engines.take_unrefreshed()}), schema=UNFINISHED, orient="row"
+        )
