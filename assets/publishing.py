@@ -26,7 +26,7 @@ def live_wiki(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -
         metadata |= {"snapshot": done.manifest.number, "changed": done.changed, "held": done.held}
         for audience in build.workspace.settings.audiences:
             metadata[f"audience {audience}: wiki"] = dg.MetadataValue.path(build.workspace.wiki(audience))
-        return dg.MaterializeResult(metadata=metadata)
+        return dg.MaterializeResult(metadata=metadata | spend_metadata(build, context.run.run_id))
 
 
 def _export_asset(name: str, description: str) -> dg.AssetsDefinition:
@@ -39,13 +39,13 @@ def _export_asset(name: str, description: str) -> dg.AssetsDefinition:
     )
     def export(context: dg.AssetExecutionContext, workspace: WorkspaceResource) -> dg.MaterializeResult[None]:
         with workspace.building(context.run.run_id) as build:
-            counts = run_export(build, name)
+            counts, spent = run_export(build, name), spend_metadata(build, context.run.run_id)
         metadata = {
             what if audience == OWNER else f"audience {audience}: {what}": count
             for audience in counts
             for what, count in counts[audience].items()
         }
-        return dg.MaterializeResult(metadata=metadata)
+        return dg.MaterializeResult(metadata=metadata | spent)
 
     return export
 

@@ -13,12 +13,19 @@ from ...store.tables import View
 from .claims import disputes, rejects, retract_claim
 from .items import Choice, Item
 from .merges import doubtful_merges
+from .notes import conflicting_notes
 from .proposals import proposals
 from .snapshot import held_snapshot
 from .writing import record_decision
 
 # Each gets the owner's published view, and leaves out what has been decided since.
-FINDERS: list[Callable[[Workspace, View], list[Item]]] = [disputes, doubtful_merges, proposals, rejects]
+FINDERS: list[Callable[[Workspace, View], list[Item]]] = [
+    disputes,
+    conflicting_notes,
+    doubtful_merges,
+    proposals,
+    rejects,
+]
 
 
 def waiting_items(workspace: Workspace, kind: str | None = None) -> list[Item]:
