@@ -4,6 +4,9 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import yaml
 
 from .ids import digest
 
@@ -24,6 +27,7 @@ _SPECIAL = re.compile(
 )
 _MAY_BE_SPECIAL = re.compile(r"[\\`*\[\]^$|~<_#&%=]|:[:/]")
 _OPENS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+>=]))")
+_FRONT_MATTER = re.compile(r"\s*---[ \t]*\r?\n(.*?\n)---[ \t]*(?:\r?\n|$)", re.DOTALL)
 _DATAVIEW_PREFIXES = ("=", "$=")
 _LABEL_STAND_INS = str.maketrans("[]|<>$\\^", "()/‹›＄＼＾", "`")
 _UNSAFE_IN_FILE_NAMES = re.compile(r"""[<>:"/\\|?*#^\[\]%$`~=]""")
@@ -43,16 +47,18 @@ def escape(text: str) -> str:
 def escape_with_links(text: str, spans: Sequence[tuple[int, int, str]]) -> str:
     """Like `escape`, for `one_line` text, with each (start, end, page path) made a link.
 
-    A span is left unlinked if it overlaps an earlier one, or is only a part of some inline code.
+    A span with no path is set in bold. A span is left as it is if it overlaps an earlier one, or is
+    only a part of some inline code.
     """
     pieces = _code_spans(text)
     for start, end, path in spans:
+        label = text[start:end]
         overlapping = [piece for piece in pieces if piece[0] < end and start < piece[1]]
-        if len(overlapping) == 1 and text[overlapping[0][0] : overlapping[0][1]] == f"`{text[start:end]}`":
+        if len(overlapping) == 1 and text[overlapping[0][0] : overlapping[0][1]] == f"`{label}`":
             pieces.remove(overlapping[0])
-            pieces.append((start - 1, end + 1, link(path, text[start:end])))
+            pieces.append((start - 1, end + 1, link(path, label) if path else f"**{code(label)}**"))
         elif not overlapping:
-            pieces.append((start, end, link(path, text[start:end])))
+            pieces.append((start, end, link(path, label) if path else f"**{_escape_prose(label)}**"))
     written, position = "", 0
     for start, end, markup in sorted(pieces):
         written = _join(_join(written, _escape_prose(text[position:start])), markup)
@@ -121,11 +127,23 @@ def _yaml(value: str | int | Sequence[str]) -> str:
     return f"[{', '.join(_yaml(item) for item in value)}]"
 
 
+def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
+    """A file's properties (keys in lower case, values as text) and the rest. Broken YAML stays in the rest."""
+    found = _FRONT_MATTER.match(text)
+    try:
+        properties = yaml.load(found[1], yaml.BaseLoader) if found else None
+    except (yaml.YAMLError, RecursionError):
+        properties = None
+    if found and isinstance(properties, dict):
+        return {str(key).lower(): value for key, value in properties.items()}, text[found.end() :]
+    return {}, text
+
+
 def file_name(name: str) -> str:
     """One part of a path, without ".md", that is safe on Windows and macOS and inside a link."""
-    visible = "".join(
-        character if character.isprintable() else " " for character in unicodedata.normalize("NFC", name)
-    )
+    visible = unicodedata.normalize("NFC", name)
+    if not visible.isprintable():
+        visible = "".join(character if character.isprintable() else " " for character in visible)
     safe = " ".join(_UNSAFE_IN_FILE_NAMES.sub(" ", visible).split())
     safe = safe.encode()[:_LONGEST_FILE_NAME].decode(errors="ignore").strip(". ")
     safe = re.sub(r"\.(?=md$)", " ", safe, flags=re.IGNORECASE)

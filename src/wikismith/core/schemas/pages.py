@@ -14,4 +14,10 @@ PAGES = columns(
     markdown=str,
 )
 
+# Pages that are rendered from their claims because a model's prose failed the gate twice.
+REJECTED_PROSE = columns(page=str, reason=str)
+
+# Files under wiki/notes/ that appear in no page.
+STRAY_NOTES = columns(path=str, reason=str)
+
 FINDINGS = columns(rule=str, severity=str, page=str, message=str, claim_ids=list[str])  # error, warning, info

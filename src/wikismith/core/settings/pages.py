@@ -1,7 +1,11 @@
-"""[pages]: what gets a page, and how it is linted."""
+"""[pages]: what gets a page."""
 
-from .section import Section
+from typing import Annotated
+
+from .section import Section, about
 
 
 class PageSettings(Section, frozen=True):
-    pass
+    min_claims: Annotated[
+        int, about("Distinct claims that a name needs for a page. A definition counts twice.", ge=1)
+    ] = 3

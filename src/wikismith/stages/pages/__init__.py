@@ -2,29 +2,60 @@
 
 import polars as pl
 
+from ...core.markdown import link
 from ...core.schemas import frame
-from ...core.schemas.claims import SHOWN_STATUSES
-from ...core.schemas.pages import PAGES
+from ...core.schemas.pages import PAGES, REJECTED_PROSE, STRAY_NOTES
+from ...core.wiki_schema import WikiSchema, load_wiki_schema
 from ...store.tables import View
 from ..context import Context, Tables
+from .backlinks import finished_markdown
+from .compose.page import index_entry
+from .drafting import draft_pages
+from .gather.overview import overview_specs
+from .gather.plan import plan_pages
+from .index import index_pages
+
+_LISTED = ("path", "title", "kind", "category", "entry")
 
 
 def run(view: View, context: Context) -> Tables:
-    claims = view.read("claims").filter(pl.col("status").is_in(SHOWN_STATUSES))
-    by_source = claims.group_by("source_id", maintain_order=True).agg("claim_id", "statement")
-    sources = view.read("sources", "source_id", "title").join(
-        by_source, on="source_id", maintain_order="left"
+    schema = load_wiki_schema(context.workspace.schema_file)
+    plan = plan_pages(view, context, schema)
+    drafts = draft_pages(plan.specs, context, "pages", _style(schema))
+    overview = draft_pages(overview_specs(view, plan, drafts), context, "overview", _style(schema))
+    entities = plan.entities.select(view.scan("entities").collect_schema().names())
+    stray_notes = frame(plan.stray_notes, STRAY_NOTES)
+    del plan  # it holds every claim, which need not stay in memory beside every page
+
+    answers = _listable(frame([], PAGES))
+    index = index_pages(
+        pl.concat(pages.select(_LISTED) for pages in (drafts, answers)), _unread(view, drafts)
     )
-    pages = [
-        {
-            "path": f"sources/{source_id}.md",
-            "title": title,
-            "kind": "source",
-            "about": source_id,
-            "claim_ids": ids,
-            "links": [],
-            "markdown": "".join(f"- {text} ^{id}\n" for id, text in zip(ids, statements, strict=True)),
-        }
-        for source_id, title, ids, statements in sources.iter_rows()
-    ]
-    return {"pages": frame(pages, PAGES).sort("path"), "entities": view.read("entities")}
+    drafts = pl.concat([drafts, overview])
+    drafts = drafts.with_columns(finished_markdown(drafts, answers))
+    pages = pl.concat(part.select(PAGES.names()) for part in (drafts, answers, frame(index, PAGES)))
+    rejected = drafts.select(page="path", reason="rejection").drop_nulls()
+    return {
+        "pages": pages.sort("path"),
+        "entities": entities,
+        "stray_notes": stray_notes,
+        "rejected_prose": rejected.cast(REJECTED_PROSE).sort("page"),
+    }
+
+
+def _style(schema: WikiSchema) -> str:
+    return "\n\n".join(filter(None, [schema.style, schema.language and f"Write in: {schema.language}"]))
+
+
+def _listable(pages: pl.DataFrame) -> pl.DataFrame:
+    rows = pages.select("path", "title", "summary").rows()
+    return pages.with_columns(
+        category=pl.lit(None, pl.String),
+        entry=pl.Series([index_entry(*row) for row in rows], dtype=pl.String),
+        link=pl.Series([link(path, title) for path, title, _ in rows], dtype=pl.String),
+    )
+
+
+def _unread(view: View, drafts: pl.DataFrame) -> pl.DataFrame:
+    sources = view.read("sources", "source_id", "path", "status", "reason")
+    return sources.join(drafts.select(source_id="about"), on="source_id", how="anti").drop("source_id")

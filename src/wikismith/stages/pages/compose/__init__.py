@@ -1,0 +1,1 @@
+"""Turns one page's spec into Markdown."""

@@ -1,0 +1,109 @@
+"""The sentences that open a page: what its subject is, or what its document says."""
+
+from .. import cues
+from ..spec import Claim, Source
+from .passages import Passage, is_prose, reading_cost, stands_alone
+
+_LONGEST_LEAD = 480  # characters
+_MOST_LEAD_SENTENCES = 3
+_SUMMARY_CANDIDATES = 40
+A_DEFINITION = 6.0
+
+
+def definition_strength(claim: Claim) -> float:
+    """Above 0 when the sentence says what the page's subject is."""
+    if not claim.surface:
+        return 0
+    before, _, after = claim.statement.partition(claim.surface)
+    opens = cues.is_only_an_article(before)
+    marked = claim.kind == "definition" and claim.weight > 0
+    if opens and cues.defines(after):
+        return 10 + 2 * marked
+    if marked:
+        return 8
+    if cues.defines(after) and before.endswith((", ", ", a ", ", the ", "(")):
+        return 6
+    return 4 if cues.is_glossed(after) and not before.endswith(("of ", "and ")) else 0
+
+
+def entity_lead(passages: list[Passage]) -> list[Claim]:
+    """The best definition, then what is said of the subject today. `passages` are in order of worth."""
+    candidates = [
+        (claim, passage)
+        for passage in passages
+        for claim in passage.claims
+        if claim.role == "about" and claim.surface and _may_lead(claim)
+    ]
+    if not candidates:
+        return []
+
+    def as_opening(candidate: tuple[Claim, Passage]) -> tuple[float, str]:
+        claim, passage = candidate
+        strength = definition_strength(claim)
+        early = 2 if claim.statement.find(claim.surface or "") < len("However, the") else 0
+        worth = 2 * strength + early + passage.worth - reading_cost(claim) - 6 * (not stands_alone(claim))
+        return round(worth - 5 * bool(cues.is_aside(claim.section or ""))), claim.date or ""
+
+    opening, home = max(candidates, key=as_opening)
+    lead = [opening]
+    # The sentences that its author put next belong with a definition.
+    for claim in home.claims[home.claims.index(opening) + 1 :]:
+        if not (_may_lead(claim) and claim.block == opening.block and _has_room(lead, claim)):
+            break
+        lead.append(claim)
+    said = cues.content_words(" ".join(claim.statement for claim in lead))
+    for claim, _ in candidates:
+        words = cues.content_words(claim.statement)
+        repeats = len(words & said) > 0.6 * len(words) or definition_strength(claim) >= A_DEFINITION
+        if _adds_to_a_lead(claim) and not repeats and _has_room(lead, claim):
+            lead.append(claim)
+            said |= words
+    return lead
+
+
+def _may_lead(claim: Claim) -> bool:
+    states = claim.kind in ("fact", "definition") and not claim.is_procedure
+    return (
+        states and claim.status == "current" and is_prose(claim) and not claim.statement.endswith((":", "?"))
+    )
+
+
+def _adds_to_a_lead(claim: Claim) -> bool:
+    text = claim.statement
+    opens = cues.is_only_an_article(text.partition(claim.surface or " ")[0])
+    plain = reading_cost(claim) < 1 and not cues.is_rule(text) and not cues.is_aside(claim.section or "")
+    return bool(claim.weight and opens) and plain and stands_alone(claim) and not cues.is_passing(text)
+
+
+def _has_room(lead: list[Claim], claim: Claim) -> bool:
+    length = sum(len(shown.statement) for shown in (*lead, claim))
+    return len(lead) < _MOST_LEAD_SENTENCES and length <= _LONGEST_LEAD
+
+
+def document_summary(claims: list[Claim], source: Source) -> list[Claim]:
+    """A few of a document's own sentences, in its order, led by the one that says most of what it is."""
+    prose = [claim for claim in claims if is_prose(claim) and claim.status != "superseded"]
+    summarising = [claim for claim in prose if cues.is_summary_section(claim.section or "")]
+    first_section = [claim for claim in summarising if claim.section == summarising[0].section]
+    candidates = (first_section or prose)[:_SUMMARY_CANDIDATES]
+    title = cues.content_words(source.title) if source.titled else set()
+
+    def worth(place: int) -> float:
+        claim = candidates[place]
+        return (
+            4.0 * bool(cues.describes_its_document(claim.statement))
+            + min(3, len(title & cues.content_words(claim.statement)))
+            + 1.5 * (claim.kind == "definition")
+            + 3.5 / (1 + place)
+            - 5.0 * (not stands_alone(claim) and not cues.describes_its_document(claim.statement))
+            - 3.0 * claim.statement.endswith(":")
+            - 2.0 * claim.is_procedure
+            - reading_cost(claim)
+        )
+
+    ranked = sorted(range(len(candidates)), key=lambda place: -worth(place))
+    chosen: list[Claim] = []
+    for place in ranked[: 2 * _MOST_LEAD_SENTENCES]:
+        if not chosen or (worth(place) > -1 and _has_room(chosen, candidates[place])):
+            chosen.append(candidates[place])
+    return sorted(chosen, key=candidates.index)

@@ -1,0 +1,117 @@
+"""Verbatim passages as running text, with whose words they are where a reader needs to know."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from ....core.markdown import escape
+from .. import cues
+from ..spec import Claim
+from .passages import Passage
+from .pen import Pen, callout
+
+_LONGEST_PARAGRAPH = 620  # characters
+_OWN_PARAGRAPH = 3  # passages from one source
+_LONGEST_OPEN_PROCEDURE = 4
+
+
+def in_reading_order(passages: list[Passage]) -> list[list[Passage]]:
+    """The passages of each source in its own order; the sources by date, then by content."""
+    by_source: dict[str, list[Passage]] = {}
+    for passage in passages:
+        by_source.setdefault(passage.source.page, []).append(passage)
+    groups = [sorted(group, key=lambda passage: passage.key.passage) for group in by_source.values()]
+    return sorted(groups, key=lambda group: (group[0].source.date or "", group[0].key.fingerprint))
+
+
+def paragraphs(pen: Pen, passages: list[Passage]) -> list[str]:
+    blocks: list[str] = []
+    room = 0  # in the last paragraph, for the sentences of another source
+    for group in in_reading_order(passages):
+        for form, run in groupby(group, key=_form):
+            members = list(run)
+            if form != "prose":
+                blocks += _listed(pen, members)
+                room = 0
+            elif any(map(_needs_a_speaker, members)) or len(members) >= _OWN_PARAGRAPH:
+                blocks += _attributed(pen, members)
+                room = 0
+            else:
+                text = " ".join(pen.sentences(passage.claims) for passage in members)
+                length = sum(map(_length, members))
+                if length <= room:
+                    blocks[-1] += f" {text}"
+                else:
+                    blocks.append(text)
+                    room = _LONGEST_PARAGRAPH
+                room -= length
+    return blocks
+
+
+def _form(passage: Passage) -> str:
+    if passage.key.block_kind == "row":
+        return "rows"
+    several_blocks = passage.claims[0].block != passage.claims[-1].block
+    return "list" if passage.key.is_procedure or several_blocks else "prose"
+
+
+def _length(passage: Passage) -> int:
+    return sum(len(claim.statement) for claim in passage.claims)
+
+
+def _needs_a_speaker(passage: Passage) -> bool:
+    return bool(cues.continues(passage.claims[0].statement)) or any(
+        cues.speaks_in_its_own_voice(claim.statement) or _is_unattributed(claim) for claim in passage.claims
+    )
+
+
+def _is_unattributed(claim: Claim) -> bool:
+    is_named = claim.attributed_to and claim.attributed_to.lower() in claim.statement.lower()
+    return not is_named and (claim.kind == "opinion" or bool(claim.attributed_to))
+
+
+def _attributed(pen: Pen, passages: list[Passage]) -> Iterator[str]:
+    """Paragraphs that open with their source, and with who speaks in it."""
+    for speaker, run in groupby(passages, key=_speaker):
+        members = list(run)
+        source = pen.dated_source(members[0].source, members[0].key.date)
+        paragraph, length = (
+            f"According to {escape(speaker)}, in {source}:" if speaker else f"From {source}:",
+            0,
+        )
+        for passage in members:
+            if length and length + _length(passage) > _LONGEST_PARAGRAPH:
+                yield paragraph
+                paragraph, length = "", 0
+            paragraph = f"{paragraph} {pen.sentences(passage.claims)}".lstrip()
+            length += _length(passage)
+        yield paragraph
+
+
+def _speaker(passage: Passage) -> str:
+    unnamed = [claim for claim in passage.claims if _is_unattributed(claim)]
+    return (unnamed[0].attributed_to or passage.source.author or "") if unnamed else ""
+
+
+def _listed(pen: Pen, passages: list[Passage]) -> list[str]:
+    first = passages[0]
+    if _form(first) == "rows":
+        rows = "\n".join(f"- {pen.sentences(passage.claims)}" for passage in passages)
+        return [f"From {pen.dated_source(first.source)}:", rows]
+    return [block for passage in passages for block in _list(pen, passage)]
+
+
+def _list(pen: Pen, passage: Passage) -> list[str]:
+    source = pen.dated_source(passage.source)
+    intro, items = [], []
+    for _, block in groupby(passage.claims, key=lambda claim: claim.block):
+        claims = list(block)
+        if claims[0].block_kind not in ("item", "step"):
+            intro.append(pen.sentences(claims))
+        else:
+            marker = f"{len(items) + 1}." if passage.key.is_procedure else "-"
+            items.append(f"{marker} {pen.sentences(claims)}")
+    if not passage.key.is_procedure:
+        return [" ".join([f"From {source}:", *intro]), "\n".join(items)]
+    is_incidental = not passage.key.weight and len(items) > _LONGEST_OPEN_PROCEDURE
+    steps = "\n\n".join([*intro, "\n".join(items)])
+    return [callout("example", f"Steps from {source}", steps, folded=is_incidental)]

@@ -1,0 +1,129 @@
+"""Writes one page's text, and keeps track of its links and citations."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from ....core import markdown
+from ..spec import Claim, Link, Source, Spec
+
+_MONTHS = "January February March April May June July August September October November December"
+_STATUS_MARKS = {"disputed": " *(disputed)*", "superseded": " *(superseded)*"}
+
+
+def spoken_date(date: str) -> str:
+    """ "2025-04-02" as "2 April 2025"."""
+    found = re.fullmatch(r"(\d{3,4})-(0[1-9]|1[0-2])(?:-(\d\d))?", date)
+    if not found:
+        return date
+    return f"{int(found[3] or 0) or ''} {_MONTHS.split()[int(found[2]) - 1]} {found[1]}".strip()
+
+
+def listing(items: Sequence[str]) -> str:
+    return " and ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else "".join(items)
+
+
+def callout(kind: str, title: str, body: str, *, folded: bool = False) -> str:
+    lines = [f"[!{kind}]{'-' if folded else ''} {title}", *body.split("\n")]
+    return "\n".join(f"> {line}" if line else ">" for line in lines)
+
+
+class Pen:
+    def __init__(self, spec: Spec) -> None:
+        self.sources = {source.page: source for source in spec.sources}
+        self.claims = {claim.claim_id: claim for claim in spec.claims}
+        self.links: dict[str, None] = {}
+        self.shown: dict[str, Claim] = {}
+        self._own_pages = (spec.header.path, spec.header.article)
+        self._linked_nearby: set[str] = set()
+        self._footnotes: dict[Claim, str] = {}
+        # The owner's notes are kept verbatim, and may number footnotes of their own.
+        self._footnote_prefix = "cite-" if any("[^" in note for note in spec.header.notes) else ""
+
+    def link(self, page: str, label: str, anchor: str = "") -> str:
+        if page != self._own_pages[0]:
+            self.links[page] = None
+        return markdown.link(page, label, anchor)
+
+    def source(self, source: Source) -> str:
+        return self.link(source.page, source.label)
+
+    def dated_source(self, source: Source, date: str | None = None) -> str:
+        date = date or source.date
+        is_in_label = not date or spoken_date(date) in source.label
+        return self.source(source) + ("" if is_in_label else f" ({markdown.escape(spoken_date(date or ''))})")
+
+    def heading(self, text: str, level: int = 2) -> str:
+        """A name is linked once under each heading."""
+        self._linked_nearby.clear()
+        return f"{'#' * level} {markdown.escape(text)}"
+
+    def text(self, text: str, links: Iterable[Link], bold: str | None = None) -> str:
+        text = markdown.one_line(text)
+        spans = [(*span, "")] if bold and (span := _find_name(text, bold)) else []
+        for link in sorted(links, key=lambda link: -len(link.surface)):
+            if (span := _find_name(text, link.surface, spans)) is None:
+                continue
+            is_new = link.page not in self._linked_nearby and link.page not in self._own_pages
+            # A name that stays unlinked still keeps a shorter one inside it from being linked.
+            spans.append((*span, link.page if is_new else _UNLINKED))
+            self._linked_nearby.add(link.page)
+        written = markdown.escape_with_links(text, [span for span in spans if span[2] != _UNLINKED])
+        for _, _, page in spans:
+            if f"[[{page[: -len('.md')]}|" in written:
+                self.links[page] = None
+        return written
+
+    def statement(self, claim: Claim, *, bold: str | None = None) -> str:
+        self.shown[claim.claim_id] = claim
+        return self.text(claim.statement, claim.links or (), bold)
+
+    def sentence(self, claim: Claim, *, bold: str | None = None) -> str:
+        """A claim with its citation, marked if it is not current."""
+        return self.statement(claim, bold=bold) + self.cite(claim) + self.status(claim)
+
+    def entry(self, claim: Claim) -> str:
+        """A claim as an item that is read on its own, so that its links do not depend on those above."""
+        self._linked_nearby.clear()
+        return self.sentence(claim)
+
+    def sentences(self, claims: Iterable[Claim]) -> str:
+        return " ".join(self.sentence(claim) for claim in claims)
+
+    def status(self, claim: Claim) -> str:
+        return _STATUS_MARKS.get(claim.status, "")
+
+    def cite(self, *claims: Claim) -> str:
+        for claim in claims:
+            self.shown[claim.claim_id] = claim
+            self._footnotes.setdefault(claim, f"[^{self._footnote_prefix}{len(self._footnotes) + 1}]")
+        return "".join(self._footnotes[claim] for claim in claims)
+
+    def footnotes(self) -> str:
+        """They name no line, or a line added to a source would change every page that cites it."""
+        lines = []
+        for claim, mark in self._footnotes.items():
+            source = self.sources[claim.source_page]
+            place = claim.section if claim.section != source.title else None
+            section = f", “{markdown.escape(place)}”" if place else ""
+            lines.append(f"{mark}: {self.link(source.page, source.label, claim.claim_id)}{section}")
+        return "\n".join(lines)
+
+
+_UNLINKED = "-"
+
+
+def _find_name(text: str, name: str, taken: Sequence[tuple[int, int, str]] = ()) -> tuple[int, int] | None:
+    """The first place where `name` stands as a whole word, clear of the spans that are taken."""
+    start = text.find(name) if name else -1
+    while start >= 0:
+        end = start + len(name)
+        in_a_word = _joins(text[max(start - 1, 0) : start], name[0]) or _joins(text[end : end + 1], name[-1])
+        if not in_a_word and not any(first < end and start < last for first, last, _ in taken):
+            return start, end
+        start = text.find(name, end)
+    return None
+
+
+def _joins(neighbour: str, edge: str) -> bool:
+    # Scripts from Thai onwards put no spaces around words.
+    return neighbour.isalnum() and edge.isalnum() and max(neighbour, edge) < "\u0e00"
