@@ -9,7 +9,7 @@ from wikismith.build.failures import clear_failure
 from wikismith.build.publish import publish
 from wikismith.core.workspace import OWNER
 
-from .metadata import table_metadata
+from .metadata import spend_metadata, table_metadata
 from .resources import WorkspaceResource
 
 # A nightly job that was missed once warns, and twice fails.
