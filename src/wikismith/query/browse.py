@@ -1,0 +1,122 @@
+"""One page, and what the graph says around one name."""
+
+import msgspec
+import polars as pl
+
+from ..core.errors import Refused
+from .catalog import Catalog, Entity, folded
+from .evidence import Evidence, evidence_for
+
+MOST_ROWS = 1000
+
+
+class Page(msgspec.Struct, frozen=True):
+    path: str
+    title: str
+    kind: str
+    markdown: str
+
+
+class Fact(msgspec.Struct, frozen=True):
+    edge_id: str
+    subject: str
+    predicate: str
+    object: str
+    valid_from: str | None
+    valid_to: str | None
+    status: str
+    evidence: Evidence | None  # the first of the claims that support it
+
+
+class Neighbours(msgspec.Struct, frozen=True):
+    name: str
+    page: str | None
+    facts: list[Fact]
+    links: list[str]  # the pages that its page links to
+    backlinks: list[str]
+    more: bool  # a list was cut at the limit
+
+
+class Timeline(msgspec.Struct, frozen=True):
+    name: str
+    page: str | None
+    facts: list[Fact]  # oldest first
+    more: bool  # older ones were cut at the limit
+
+
+def find_page(catalog: Catalog, name: str) -> str | None:
+    """The path of the page with this path, title or alias, or of the source with this path."""
+    name = name.strip().removeprefix("[[").removesuffix("]]")
+    pages, path = catalog.pages, pl.col("path")
+    exact = pages.filter(path.is_in([name, f"{name}.md", name.removeprefix("wiki/")]))
+    if exact.height:
+        return str(exact["path"][0])
+    entity = catalog.entity(name)
+    if entity and entity.page:
+        return entity.page
+    stem = path.str.extract(r"([^/]*)\.md$")
+    key = folded(pl.lit(name.partition("|")[0]))
+    titled = pages.filter((key != "") & ((folded(pl.col("title")) == key) | (folded(stem) == key)))
+    if titled.height:
+        return str(titled.sort(pl.col("title") != name, "path")["path"][0])
+    return next((source.page for source in catalog.sources.values() if source.path == name), None)
+
+
+def read_page(catalog: Catalog, name: str) -> Page:
+    if (path := find_page(catalog, name)) is None:
+        raise _unknown(name)
+    rows = catalog.view.scan("pages").filter(pl.col("path") == path).select(Page.__struct_fields__)
+    return Page(*rows.collect().row(0))
+
+
+def neighbours(catalog: Catalog, name: str, limit: int = 50) -> Neighbours:
+    entity = _subject(catalog, name, limit)
+    edges = _edges(catalog, entity).sort(
+        pl.col("status") == "superseded",
+        -pl.col("claim_ids").list.len().cast(pl.Int64),
+        "predicate",
+        "edge_id",
+    )
+    pages = (
+        catalog.view.scan("pages").filter(~pl.col("kind").is_in(["index", "lint"])).select("path", "links")
+    )
+    links, backlinks = [], []
+    if entity.page:
+        links = pages.filter(path=entity.page).collect()["links"].explode().drop_nulls().to_list()
+        backlinks = pages.filter(pl.col("links").list.contains(entity.page)).collect()["path"].to_list()
+    more = max(edges.height, len(links), len(backlinks)) > limit
+    return Neighbours(
+        entity.name, entity.page, _facts(catalog, edges.head(limit)), links[:limit], backlinks[:limit], more
+    )
+
+
+def timeline(catalog: Catalog, name: str, limit: int = 50) -> Timeline:
+    entity = _subject(catalog, name, limit)
+    when = pl.coalesce("valid_from", "valid_to")
+    edges = _edges(catalog, entity).filter(when.is_not_null()).sort(when, "predicate", "edge_id")
+    return Timeline(entity.name, entity.page, _facts(catalog, edges.tail(limit)), edges.height > limit)
+
+
+def _subject(catalog: Catalog, name: str, limit: int) -> Entity:
+    if not 1 <= limit <= MOST_ROWS:
+        raise Refused(f"The limit must be from 1 to {MOST_ROWS}, not {limit}.")
+    if entity := catalog.entity(name):
+        return entity
+    if page := find_page(catalog, name):
+        return catalog.entity(page) or Entity("", catalog.pages.filter(path=page)["title"][0], page, None)
+    raise _unknown(name)
+
+
+def _unknown(name: str) -> Refused:
+    return Refused(f"The wiki has nothing called {name[:200]!r}. Search for it to find its name.")
+
+
+def _edges(catalog: Catalog, entity: Entity) -> pl.DataFrame:
+    touches = (pl.col("subject_id") == entity.entity_id) | (pl.col("object_id") == entity.entity_id)
+    return catalog.view.scan("edges").filter(touches & (pl.col("predicate") != "links_to")).collect()
+
+
+def _facts(catalog: Catalog, edges: pl.DataFrame) -> list[Fact]:
+    rows = edges.select(*Fact.__struct_fields__[:-1], pl.col("claim_ids").list.first()).rows()
+    evidence = {each.claim_id: each for each in evidence_for(catalog, [row[-1] for row in rows if row[-1]])}
+    return [Fact(*row[:-1], evidence.get(row[-1])) for row in rows]  # type: ignore[call-arg]
