@@ -1,7 +1,11 @@
 """[identity]: which names become entities, and which merge."""
 
-from .section import Section
+from typing import Annotated
+
+from .section import Section, about
 
 
 class IdentitySettings(Section, frozen=True):
-    pass
+    max_judged: Annotated[
+        int, about("Doubtful pairs of names that a model engine is asked about; 0 is none.", ge=0)
+    ] = 50

@@ -1,22 +1,95 @@
-"""Claims as verbatim sentences."""
+"""Claims as verbatim sentences, with their kind, their names and their triples."""
 
-import re
+from itertools import takewhile
 
-from ...core.claims import Claim, Name, Triple
+from ...core.claims import Claim, ClaimKind, Name, Triple
 from ...core.documents import Document
-from ...core.sentences import sentence_spans
+from .aliases import stated_aliases
+from .definitions import coined_terms, defined_term, describes_its_document
+from .kinds import classify
+from .labels import stated_id
+from .names import NameFinder
+from .passages import Passage, Sentence, find_passages
+from .triples import find_triples
 
-_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+(?: [A-Z0-9]\w*)*")
+_LONGEST_LABEL = 80
+_UNASSERTED = ("opinion", "plan")
+_STRONGEST_FIRST = ("defined", "link", "proper", "acronym", "identifier", "capital", "phrase")
 
 
 def extract_claims(document: Document) -> list[Claim]:
+    finder = NameFinder(document)
+    header = list(takewhile(lambda block: block.kind == "field", _after_the_title(document).blocks))
+    label = stated_id(document.title, (cell for block in header for cell in block.cells)) or document.title
+    header_blocks = {id(block) for block in header}
     claims = []
-    for offset, block in document.placed_blocks():
-        if block.kind in ("heading", "code", "image"):
-            continue
-        for start, end in [(0, len(block.text))] if block.cells else sentence_spans(block.text):
-            statement = " ".join(block.text[start:end].split())
-            names = tuple(Name(name, "proper") for name in _PROPER_NAME.findall(statement))
-            triples = tuple(Triple(document.title, key.lower(), value) for key, value in block.cells)
-            claims.append(Claim(offset + start, offset + end, statement, names=names, triples=triples))
+    for passage in find_passages(document):
+        in_header = id(passage.sentences[0].block) in header_blocks
+        about = label if in_header and len(label) <= _LONGEST_LABEL else ""
+        claims += _claims(passage, [_read(s, finder, document) for s in passage.sentences], about)
     return claims
+
+
+def _after_the_title(document: Document) -> Document:
+    has_title = bool(document.blocks) and document.blocks[0].kind == "heading"
+    return Document(document.blocks[has_title:])
+
+
+def _read(sentence: Sentence, finder: NameFinder, document: Document) -> Claim:
+    text, block = sentence.text, sentence.block
+    if block.kind == "code":
+        return Claim(sentence.start, sentence.end, text)
+    names = finder.names(text, block) + coined_terms(text)
+    kind: ClaimKind = "fact"
+    speaker = None
+    if block.kind != "row":
+        kind, speaker = classify(text, block, document.author)
+    if kind == "fact" and block.kind != "row" and (term := defined_term(text)):
+        kind = "definition"
+        names.append(term)
+    elif kind in ("fact", "plan") and describes_its_document(text):
+        kind = "definition"
+    aliases = stated_aliases(text, names)
+    names += [Name(end, "proper") for alias in aliases for end in (alias.subject, alias.object)]
+    distinct = _distinct(names)
+    triples = (*aliases, *find_triples(text, block, distinct, document))
+    return Claim(sentence.start, sentence.end, text, kind, speaker, distinct, triples)
+
+
+def _claims(passage: Passage, parts: list[Claim], about: str) -> list[Claim]:
+    """One claim as a rule. A hope or a view that leans on a fact gets its own, so that neither takes
+    the other's kind into the graph."""
+    for number, part in enumerate(parts[1:], 1):
+        differs = (part.kind in _UNASSERTED) != (parts[0].kind in _UNASSERTED)
+        if differs and part.triples and passage.sentences[number].block.kind == "paragraph":
+            before = _joined(Passage(passage.sentences[:number]), parts[:number], about)
+            return [before, _joined(passage, parts[number:], about)]
+    return [_joined(passage, parts, about)]
+
+
+def _joined(passage: Passage, parts: list[Claim], about: str) -> Claim:
+    statement = passage.statement
+    main = next((part for part in parts if not part.statement.endswith("?")), parts[0])
+    has_steps = any(sentence.block.kind == "step" for sentence in passage.sentences[1:])
+    is_procedure = has_steps and any(part.kind == "procedure" for part in parts)
+    triples: dict[Triple, None] = dict.fromkeys(triple for part in parts for triple in part.triples)
+    return Claim(
+        passage.sentences[0].start,
+        passage.sentences[-1].end,
+        f"{about} — {statement}" if about else statement,
+        "procedure" if is_procedure else main.kind,
+        main.attributed_to,
+        main.names if len(parts) == 1 else _distinct([name for part in parts for name in part.names]),
+        tuple(triples),
+    )
+
+
+def _distinct(names: list[Name]) -> tuple[Name, ...]:
+    best: dict[str, Name] = {}
+    for name in names:
+        if earlier := best.get(name.text):
+            basis = min(earlier.basis, name.basis, key=_STRONGEST_FIRST.index)
+            best[name.text] = Name(name.text, basis, name.category or earlier.category)
+        else:
+            best[name.text] = name
+    return tuple(best.values())

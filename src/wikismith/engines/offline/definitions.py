@@ -1,0 +1,136 @@
+"""Sentences that say what something is."""
+
+import re
+
+from ...core.claims import Name
+from . import lexicon
+from .lexicon import FUNCTION_WORDS, HEADS, SELF_NOUNS, UNSPACED, VAGUE_ADJECTIVES, VAGUE_NOUNS
+from .phrases import is_noun
+
+_QUOTES = "\"“”'‘’`"
+_COPULA = re.compile(
+    r" (?:(?P<naming>refers? to|means(?! that)|(?:is|are) defined as|stands for|denotes|is short for)"
+    r"|(?P<verb>is|are|was|were)) (?:(?:now|currently|simply|just|essentially|basically) )?"
+    r"(?P<article>an? |the |one of |any )?"
+)
+_SUBJECT = re.compile(
+    r"(?:(?:In|For|Within|Here)\b[^,]{0,60}, )?(?:(?P<article>[Aa]n?|[Tt]he) (?:(?:term|word) )?)?"
+    r"(?P<term>[^,;:()\[\]]+?)(?: ?\(.*\)| ?\[\w+\])*(?: ?, [^;]{3,120},)? ?"
+)
+_CALLED = re.compile(
+    r"\b(?:called|termed|dubbed|known as|referred to as|(?:I|[Ww]e) call (?:this|it|these|them)) "
+    r"(?:an? |the )?[\"“']([^\W\d][\w -]{1,40}?)[.,]?[\"”']"
+)
+_GLOSSARY_ENTRY = re.compile(
+    r"([^\W\d][\w ./-]{1,40}?)(?: \([^)]*\))?(?::| [—–-]{1,2}) (?:An?|The) (?=[a-z])"
+)
+_UNSPACED_DEFINITION = re.compile(
+    rf"([\w{UNSPACED} ·・-]{{2,20}}?) ?(?:[（(][^）)]*[）)])?(?:是一[个种家款名位座部项]|是指|とは|は、?.*(?:である|です)。)"
+)
+_NOT_A_CLASS = frozenset(
+    "bit lot few little good bad great better best worse same only first last most result problem mistake "
+    "reason case matter must pain waste way key point exception example subject".split()
+)
+_RELATIVE_CLAUSE = re.compile(r"(?:[\w-]+ ){0,3}[a-z]+s (?:that|which|who|used|whose|designed)\b")
+_PREDICATE_WORD = re.compile(r"[\w-]+|[,.;:(]")
+_SELF_DESCRIPTION = re.compile(
+    rf"This (?:{SELF_NOUNS}) (?:\w+ly )?(?:describes|proposes|defines|specifies|introduces|documents|outlines"
+    r"|presents|explains|covers|records|sets out|standardi[sz]es|aims to|is an?)\b"
+    rf"|The (?:\w+ )?(?:goal|purpose|aim|intent) of this (?:{SELF_NOUNS}) is\b"
+)
+
+
+def describes_its_document(text: str) -> bool:
+    return bool(_SELF_DESCRIPTION.match(text))
+
+
+def defined_term(text: str) -> Name | None:
+    """The term that this sentence defines, if it is a definition."""
+    if (copula := _COPULA.search(text, 0, 260)) and (term := _subject_defined(text, copula)):
+        return term
+    if (found := _GLOSSARY_ENTRY.match(text)) and _is_a_term(found[1].split()):
+        return Name(found[1], "defined", _category(found[1], text[found.end() :]))
+    if not text.isascii() and (found := _UNSPACED_DEFINITION.match(text)):
+        if not found[1].startswith(tuple("这那它他她我你其该") + ("これ", "それ", "私", "彼", "今日")):
+            return Name(found[1].strip(), "defined")
+    return None
+
+
+def coined_terms(text: str) -> list[Name]:
+    """Terms that a sentence brings in with "called" or the like."""
+    if '"' not in text and "“" not in text and " '" not in text:
+        return []
+    return [Name(term, "defined") for term in _CALLED.findall(text) if _is_a_term(term.split())]
+
+
+def _subject_defined(text: str, copula: re.Match[str]) -> Name | None:
+    subject = _SUBJECT.fullmatch(text, 0, copula.start())
+    if not subject:
+        return None
+    term = subject["term"].strip(_QUOTES + " ")
+    is_marked = subject["term"][0] in _QUOTES and subject["term"].rstrip()[-1] in _QUOTES
+    words = term.split()
+    if not _is_a_term(words) or "`" in term:
+        return None
+    predicate = text[copula.end() :]
+    article = (subject["article"] or "").lower()
+    is_name = words[-1][0].isupper() or not words[-1].isalpha()
+    if not copula["naming"] and not _gives_a_class(copula, predicate, is_marked):
+        return None
+    if not is_name and not is_marked:
+        if (
+            not is_noun(words[-1].lower())
+            or words[-1].lower() in VAGUE_NOUNS
+            or copula["verb"] in ("was", "were")
+        ):
+            return None
+        # "The steering council is a committee" defines; "the cause is a bug" and "the owner is the user" do not.
+        if article == "the" and (len(words) == 1 or copula["article"] not in ("a ", "an ", None)):
+            return None
+    if len(words) > 1 and not is_name and subject.start("term") == 0 and term[1:].islower():
+        term = term if words[0].lower() in lexicon.NATIONALITIES else term[0].lower() + term[1:]
+    return Name(term, "defined", _category(term, predicate))
+
+
+def _gives_a_class(copula: re.Match[str], predicate: str, is_marked: bool) -> bool:
+    first = predicate.partition(" ")[0].rstrip(".,")
+    if copula["article"]:
+        return first not in _NOT_A_CLASS or copula["article"] == "one of "
+    if copula["verb"] != "are" or first in FUNCTION_WORDS or first.endswith(("ed", "ly", "ing")):
+        return False
+    return (is_marked and is_noun(first)) or bool(_RELATIVE_CLAUSE.match(predicate))
+
+
+def _is_a_term(words: list[str]) -> bool:
+    if not words or not any(map(str.isalpha, words[0])):
+        return False
+    lower = [word.lower() for word in words]
+    if len(words) > 1 and words[-1][0].isupper() and words[0][0].isupper():
+        inner = [word for word in words if word.islower()]
+        is_joined = all(word in ("of", "the", "for") or word in lexicon.NAME_PARTICLES for word in inner)
+        return is_joined and len(words) < 9 and lower[0] not in FUNCTION_WORDS
+    if len(words) > 4 or lower[0] in VAGUE_ADJECTIVES or (len(words) > 1 and lower[0].endswith("ing")):
+        return False
+    if len(words) == 1 and (lower[0] in lexicon.NEVER_A_NAME or lower[0] in VAGUE_NOUNS):
+        return False
+    if len(words) == 2 and lower[0] in lexicon.DOCUMENT_WORDS and (len(words[1]) == 1 or words[1].isdigit()):
+        return False
+    return not any(
+        word in FUNCTION_WORDS or word in lexicon.VERBS or word.endswith(("'s", "’s")) for word in lower
+    )
+
+
+def _category(term: str, predicate: str) -> str:
+    """From the noun that the definition gives: "is a mainland fishing town with ..." makes a place."""
+    if term.islower():
+        return "concept"
+    noun = ""
+    for word in _PREDICATE_WORD.findall(predicate, 0, 120):
+        if word == "who":
+            return "person"
+        if (word in FUNCTION_WORDS and word != "and") or not word[0].isalnum():
+            break
+        if noun in HEADS and (word.endswith(("ed", "ing")) or word in lexicon.VERBS):
+            break
+        noun = word
+    return HEADS.get(noun, "")

@@ -1,0 +1,100 @@
+"""The candidates for names in one sentence. The entities stage chooses among them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from ...core.claims import Name
+from ...core.documents import Block, Document
+from .lexicon import FUNCTION_WORDS, GIVEN_NAMES, NEVER_A_NAME, PLAIN_VERBS
+from .phrases import noun_phrases
+from .proper_names import Run, capitalised_runs, category_of_name, could_be_a_person
+
+_CODE = re.compile(r"`([^`]+)`")
+_NOT_PROSE = re.compile(r"`[^`]+`|(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+(?=@\w)")
+_IDENTIFIER = re.compile(r"[._]{0,2}[A-Za-z][\w.-]{1,48}\w")
+_BARE_IDENTIFIER = re.compile(
+    r"(?<![\w./@-])(?:[a-z][a-z\d]*(?:_[a-z\d]+)+|[a-z][\w-]+\.(?:py|js|toml|json|ya?ml|cfg|md|txt|sh))(?![\w/@]|\.\w)"
+)
+_UNSPACED_NAME = re.compile(
+    r"[《「『]([^《》「」『』。，、]{2,20})[》」』]|([\u30a1-\u30fa][\u30a1-\u30fc]{2,})"
+)
+_PEOPLE_KEY = re.compile(
+    r"authors?|from|to|cc|present|attendees|participants|deciders|reviewers?|assignee|editors?|by|sponsor|.*delegate",
+    re.IGNORECASE,
+)
+_AFTER_A_WORD = re.compile(r"(?<=[a-z,] )[^\W\d_]+")
+
+
+class NameFinder:
+    """Knows how one document writes each word inside its sentences, where a capital means something."""
+
+    def __init__(self, document: Document) -> None:
+        prose = (block.text for block in document.blocks if block.kind not in ("heading", "code"))
+        self._written = Counter(_AFTER_A_WORD.findall(" | ".join(prose).replace("\n", " ")))
+
+    def names(self, text: str, block: Block) -> list[Name]:
+        if block.kind == "code":
+            return []
+        found = list(_linked(text, block))
+        if block.cells and text.startswith(block.cells[0][0]):
+            for key, value in block.cells:
+                found += self._in_prose(
+                    " ".join(value.split()), lists_people=bool(_PEOPLE_KEY.fullmatch(key))
+                )
+        else:
+            found += self._in_prose(text)
+        return found
+
+    def _in_prose(self, text: str, lists_people: bool = False) -> Iterator[Name]:
+        if "`" in text or "@" in text or "://" in text or "www." in text:
+            for code in _CODE.findall(text):
+                if _IDENTIFIER.fullmatch(code := code.removesuffix("()")):
+                    yield Name(code, "identifier")
+            text = _NOT_PROSE.sub("``", text)
+        if "_" in text or text.count(".") > 1:
+            yield from (Name(code, "identifier") for code in _BARE_IDENTIFIER.findall(text))
+        for run in capitalised_runs(text):
+            if lists_people and " " in run.text and not run.category and could_be_a_person(run.text.split()):
+                yield Name(run.text, "proper", "person")
+            else:
+                yield self._weighed(run)
+        if not text.isascii():
+            yield from (Name(quoted or kana, "proper") for quoted, kana in _UNSPACED_NAME.findall(text))
+        yield from (Name(phrase, "phrase") for phrase in noun_phrases(text))
+
+    def _weighed(self, run: Run) -> Name:
+        first, _, rest = run.text.partition(" ")
+        if not rest and first.removesuffix("s").isupper():
+            return Name(run.text, "acronym", run.category)
+        capitalised, lower = self._written[first], self._written[first.lower()]
+        if not first[1:].islower() or (rest and (not run.opens or rest[0].isdigit())):
+            return Name(run.text, "proper", run.category)
+        if not rest:
+            is_name = capitalised * 2 > lower or (not run.opens and not lower)
+            return Name(run.text, "proper" if is_name else "capital", run.category)
+        if capitalised or first.lower() in GIVEN_NAMES:
+            return Name(run.text, "proper", run.category)
+        # "Open Tidewatch" and "Using Acme Cloud" start with an ordinary word.
+        is_ordinary = lower or first.lower() in PLAIN_VERBS or first.endswith("ly")
+        if is_ordinary and rest[0].isupper() and rest.lower() not in NEVER_A_NAME:
+            if self._written[rest.partition(" ")[0]] > 1:
+                return Name(rest, "proper" if " " in rest else "capital", category_of_name(rest.split()))
+        return Name(run.text, "capital", run.category)
+
+
+def _linked(text: str, block: Block) -> Iterator[Name]:
+    for link in block.links:
+        label = " ".join(link.label.split()).strip("`")
+        words = label.split()
+        if not 0 < len(words) < 7 or label not in text or "/" in label or "@" in label:
+            continue
+        edges = (words[0].lower(), words[-1].lower())
+        if not label[0].isalpha() or not FUNCTION_WORDS.isdisjoint(edges) or label.lower() in NEVER_A_NAME:
+            continue
+        # A label that repeats its target names it; any other may be just words to click on.
+        target = re.sub(r"[\W_]", "", link.target.partition("#")[0].lower())
+        if re.sub(r"[\W_]", "", label.lower()) in target and (len(words) < 4 or "://" not in link.target):
+            yield Name(
+                label, "link" if "://" not in link.target else "identifier" if len(words) == 1 else "phrase"
+            )

@@ -1,0 +1,166 @@
+"""Cuts a document into passages that can be understood alone: each becomes one claim."""
+
+import re
+from dataclasses import dataclass, field
+
+from ...core.documents import Block, Document
+from ...core.sentences import sentence_spans
+from .boilerplate import ends_a_sentence, is_boilerplate, is_reference_entry, word_count
+from .lexicon import AUXILIARIES, INFLECTED_VERBS, SELF_NOUNS
+
+_MOST_SENTENCES = 3
+_LONGEST_PASSAGE = 600
+_LONGEST_LIST = 900
+_LONGEST_CODE = 160
+_FINITE_VERBS = AUXILIARIES | INFLECTED_VERBS
+
+_LEANS = re.compile(
+    r"(?:(?:But|And|So|Yet|However|Also|Then|Thus|Now|Still|Unfortunately|In \d{4}|In (?:fact|addition)),? )?"
+    r"(?i:it(?:[’']s)?(?! (?:(?:is|was|would be|may be|seems) )?(?:\w+ly |also |not )?\w+ (?:to|that) )"
+    rf"|its|they|their|he|she|his|her|this(?! (?:{SELF_NOUNS}|section|year|week|month)\b)"
+    r"|these|those|that|such|both(?! \S+ and)|neither(?! \S+ nor)|the (?:former|latter)|doing so|if (?:so|not)"
+    r"|otherwise|instead(?! of)|for (?:example|instance)|in (?:this|that|such|these|either|other) (?:cases?|words)"
+    r"|as (?:such|a result(?! of))|therefore|hence|which|each of (?:these|them)|all of (?:these|them|this))\b"
+    r"|(?:But|Or|Nor|Because|Yes|No,|Not)\b|\(|它|他|她|这|其|该|これ|それ|彼"
+)
+
+
+@dataclass(slots=True)
+class Sentence:
+    start: int
+    end: int
+    text: str  # with its whitespace collapsed
+    block: Block
+
+
+@dataclass(slots=True)
+class Passage:
+    sentences: list[Sentence] = field(default_factory=list)
+
+    @property
+    def statement(self) -> str:
+        text = self.sentences[0].text
+        for before, sentence in zip(self.sentences, self.sentences[1:], strict=False):
+            unparted = sentence.block is not before.block and not text.endswith((":", "：", ";", ","))
+            if unparted and not ends_a_sentence(text) and not text.endswith((" and", " or")):
+                text += ";"
+            text += sentence.text if before.end == sentence.start else f" {sentence.text}"
+        return text
+
+
+def find_passages(document: Document) -> list[Passage]:
+    blocks = _sentences_by_block(document)
+    passages: list[Passage] = []
+    previous: Sentence | None = None
+    taken = 0
+    for number, sentences in enumerate(blocks):
+        if number < taken:
+            continue
+        if not sentences or sentences[0].block.kind == "code":
+            previous = None
+            continue
+        for sentence in sentences:
+            if is_boilerplate(sentence.text):
+                previous = None
+                continue
+            if previous and _continues(passages[-1], sentence):
+                passages[-1].sentences.append(sentence)
+            else:
+                passages.append(Passage([sentence]))
+            previous = sentence
+        if previous and previous.text.endswith((":", "：")):
+            introduced = _introduced(blocks, number)
+            passages[-1].sentences += [sentence for block in introduced for sentence in block]
+            taken = number + 1 + len(introduced)
+            previous = None
+    return [passage for passage in passages if _states_something(passage)]
+
+
+def _sentences_by_block(document: Document) -> list[list[Sentence]]:
+    blocks = []
+    heading = ""
+    for offset, block in document.placed_blocks():
+        text = block.text
+        heading = text if block.kind == "heading" else heading
+        if (block.kind == "heading" and not _heading_states(text)) or is_reference_entry(block, heading):
+            spans = []
+        elif block.kind in ("code", "row") or (block.kind == "field" and len(text) < _LONGEST_PASSAGE):
+            spans = [(0, len(text))] if text.strip() else []
+        else:
+            spans = sentence_spans(text)
+        blocks.append(
+            [Sentence(offset + a, offset + b, " ".join(text[a:b].split()), block) for a, b in spans]
+        )
+    return blocks
+
+
+def _heading_states(text: str) -> bool:
+    """A slide's or a news item's heading can be the only place where a figure is given."""
+    words = text.split()
+    return len(words) > 3 and (text.endswith(".") or bool(re.search(r"[$€£]\d|\d ?%", text)))
+
+
+def _continues(passage: Passage, sentence: Sentence) -> bool:
+    last = passage.sentences[-1]
+    if (
+        len(passage.sentences) >= _MOST_SENTENCES
+        or sentence.end - passage.sentences[0].start > _LONGEST_PASSAGE
+    ):
+        return False
+    if sentence.block is last.block:
+        is_scrap = sentence.text.count(" ") < 2 and word_count(sentence.text) < 3
+        return is_scrap or last.text.endswith(("?", "？")) or bool(_LEANS.match(sentence.text))
+    same_voice = (sentence.block.speaker, sentence.block.date) == (last.block.speaker, last.block.date)
+    if not same_voice or sentence.block.kind != "paragraph" or last.block.kind != "paragraph":
+        return False
+    if last.text.endswith(("?", "？")):
+        return True
+    return ends_a_sentence(last.text) and bool(_LEANS.match(sentence.text))
+
+
+def _introduced(blocks: list[list[Sentence]], number: int) -> list[list[Sentence]]:
+    """The blocks after a colon that make no sense without it, as far as they fit in one claim."""
+    lead_in = blocks[number][-1]
+    following = blocks[number + 1 : number + 41]
+    if not following or not following[0] or following[0][0].block.speaker != lead_in.block.speaker:
+        return []
+    first = following[0][0].block
+    if first.kind not in ("item", "step"):
+        longest = {"code": _LONGEST_CODE, "quote": _LONGEST_PASSAGE, "paragraph": _LONGEST_CODE}
+        is_short = len(first.text) <= longest.get(first.kind, 0)
+        return following[:1] if is_short and (first.kind != "code" or first.text.count("\n") < 2) else []
+    depth = lead_in.block.level + 1 if lead_in.block.kind in ("item", "step") else 0
+    items = []
+    for sentences in following:
+        if (
+            not sentences
+            or sentences[0].block.kind not in ("item", "step")
+            or sentences[0].block.level < depth
+        ):
+            break
+        items.append(sentences)
+    if 2 * sum(_stands_alone(item[0].text) for item in items) > len(items):
+        return []
+    return [item for item in items if item[-1].end - lead_in.start <= _LONGEST_LIST]
+
+
+def _stands_alone(text: str) -> bool:
+    if text[0].islower() or word_count(text) < 3:
+        return False
+    return ends_a_sentence(text) or not _FINITE_VERBS.isdisjoint(text.split()[1:5])
+
+
+def _states_something(passage: Passage) -> bool:
+    first, last = passage.sentences[0], passage.sentences[-1]
+    text = first.text
+    if last.text.endswith(("?", "？")) and all(s.text.endswith(("?", "？")) for s in passage.sentences):
+        return bool(first.block.speaker) or any(map(str.isdigit, text))
+    if first is not last or first.block.cells or text.count(" ") > 7:
+        return True
+    if text.endswith(":"):
+        return word_count(text) > 4
+    if first.block.kind in ("item", "step") or len(first.block.text) > len(text) + 20:
+        return True
+    words = word_count(text)
+    has_figure = any(word[0].isdigit() for word in text.split()[1:])
+    return words + has_figure + ends_a_sentence(text) > 2 or (words == 1 and len(text) > 11)

@@ -1,0 +1,148 @@
+"""Runs of capitalised words, and what sort of thing each names."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from . import lexicon
+from .lexicon import CAPITALS, HEADS, NAME_PARTICLES, UNSPACED, any_of
+
+_MOST_WORDS = 8
+_LETTER = rf"[^\W{UNSPACED}]"
+_ABBREVIATION = r"(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Inc|Ltd|Corp|Co|Bros)\."
+_WORD = (
+    rf"(?:(?:[{CAPITALS}]\.){{2,}}|[{CAPITALS}]\.(?= [{CAPITALS}])|{_ABBREVIATION}"
+    rf"|(?:[a-z]{{1,4}}|al-|d[’'])?[{CAPITALS}]{_LETTER}*"
+    rf"(?:(?:[-&’'](?=[{CAPITALS}\d])|\.(?=[a-z\d])){_LETTER}+)*(?:\+\+|#)?)"
+)
+_JOINER = (
+    rf"(?: (?:of the|of|for|&|{any_of(NAME_PARTICLES)}(?: de[rn]| la)?))? |,? (?=Inc\b|Ltd\b|LLC\b)|[’']s "
+)
+_NUMBER = r" v?\d+(?:\.[\dx]+)*[a-z]?(?![\w%:/]|[,.–-]\d)"
+_RUN = re.compile(rf"(?<!{_LETTER})(?<![@\\])(?<!\w\.){_WORD}(?:(?:{_JOINER}){_WORD})*({_NUMBER})?")
+_COUNTED = re.compile(
+    rf" (?i:{any_of(lexicon.CALENDAR - {'may'})}|percent|million|billion|times|years|days)\b| May"
+)
+_OPENS_A_CLAUSE = re.compile(r"(?:^|[:;.!?—–·|→] ?|[\"“‘(\[]|(?:^| )[-*'\"] ?)$")
+_ACTS_AS_A_PERSON = re.compile(
+    r",? who\b| \( ?(?:born|née|\d{1,2} [A-Z]\w+ \d{4})| (?:was born|thinks|believes|married|died)\b| <\S+@"
+)
+_IS_SOMEWHERE = re.compile(r"(?:born|based|located|headquartered|lives?|lived|died|town|city) (?:in|of) $")
+_CAPITALS_THAT_ARE_NAMES = frozenset(("US", "WHO", "IT", "AS", "UN"))
+_TITLES = frozenset("king queen prince princess duke duchess earl count countess lord lady bishop".split())
+_SKIPPED_AT_THE_START = lexicon.FUNCTION_WORDS | lexicon.CALENDAR | lexicon.HONORIFICS
+
+
+class Run(NamedTuple):
+    text: str
+    opens: bool  # it starts a sentence or a clause, where any word has a capital
+    category: str
+
+
+def capitalised_runs(text: str) -> Iterator[Run]:
+    for found in _RUN.finditer(text):
+        words = found[0].split(" ")
+        if found[1] and (_COUNTED.match(text, found.end()) or re.fullmatch(r" (?:1[5-9]|20)\d\d", found[1])):
+            # "Windows 2000" is lost with "Paris 1990", but an id such as "RFC 2045" is kept.
+            if not words[-2].isupper() or _COUNTED.match(text, found.end()):
+                words.pop()
+        position = found.start()
+        for part in _parts(words) if len(words) > 1 else [words]:
+            position = text.index(part[0], position)
+            if run := _trimmed(part, text, position):
+                yield run
+            position += len(" ".join(part))
+
+
+def _parts(words: list[str]) -> Iterator[list[str]]:
+    """ "Bank of England" is one name, but "Ada Lovelace of Acme" and "Acme's Gangway" are two."""
+    part: list[str] = []
+    for number, word in enumerate(words):
+        if word in ("of", "for"):
+            head = part[-1].lower() if part else ""
+            if head not in _TITLES and HEADS.get(head, "person") in ("person", "system"):
+                yield from [part] if part else []
+                part = []
+                continue
+        elif word.endswith(("'s", "’s")):
+            if len(part) > 1 or words[-1].lower() not in HEADS or number < len(words) - 2:
+                yield [*part, word[:-2]]
+                part = []
+                continue
+        elif part and word.lower().rstrip(".") in lexicon.HONORIFICS and number < len(words) - 2:
+            if words[number + 1][0].isupper():
+                yield part
+                part = []
+        if part or word != "the":
+            part.append(word)
+    yield from [part] if part else []
+
+
+def _trimmed(words: list[str], text: str, start: int) -> Run | None:
+    opens = start == 0 or bool(_OPENS_A_CLAUSE.search(text, max(0, start - 3), start))
+    end = start + len(" ".join(words))
+    titled = False
+    while words and _is_skipped(words, opens):
+        titled = words[0].lower().rstrip(".") in lexicon.HONORIFICS
+        words, opens = words[1:], False
+    while words and _trails(words[-1]):
+        words = words[:-1]
+    if not words or len(words) > _MOST_WORDS or words[0][0].isdigit():
+        return None
+    is_label = len(words) == 1 or (len(words) == 2 and (words[1][0].isdigit() or len(words[1]) == 1))
+    if is_label and (len(words[0].rstrip(".")) < 2 or words[0].lower().rstrip(".") in lexicon.NEVER_A_NAME):
+        if words[0] not in _CAPITALS_THAT_ARE_NAMES:
+            return None
+    category = category_of_name(words)
+    if not category and (titled or _ACTS_AS_A_PERSON.match(text, end)) and could_be_a_person(words):
+        category = "person"
+    elif not category and _IS_SOMEWHERE.search(text, max(0, start - 20), start):
+        category = "place"
+    return Run(" ".join(words), opens, category)
+
+
+def _is_skipped(words: list[str], opens: bool) -> bool:
+    word = words[0]
+    lower = word.lower().rstrip(".")
+    if lower not in _SKIPPED_AT_THE_START or word in _CAPITALS_THAT_ARE_NAMES:
+        return word == "&"
+    if len(words) == 1 or word.isupper() != (word.endswith(".")) or not words[1][0].isupper():
+        return True
+    if lower in lexicon.HONORIFICS:
+        return words[1].lower() not in HEADS
+    # Within a sentence "Will Smith" and "One Direction" are names, and so is "A. Turing" anywhere.
+    return lower == "the" or (opens and lower not in lexicon.CALENDAR and word not in ("A.", "I.", "Will"))
+
+
+def _trails(word: str) -> bool:
+    lower = word.lower()
+    if word.isupper() and lower in lexicon.AUXILIARIES | {"not"}:
+        return True
+    return word in ("of", "for", "the", "&") or word in NAME_PARTICLES or lower in _DAYS
+
+
+_DAYS = frozenset(word for word in lexicon.CALENDAR if word.endswith("day"))
+
+
+def category_of_name(words: list[str]) -> str:
+    if len(words) < 2:
+        return ""
+    head = words[words.index("of") - 1] if "of" in words else words[-1]
+    category = HEADS.get(head.lower().rstrip("."))
+    first = words[0].lower()
+    if first in lexicon.GIVEN_NAMES and (len(words) == 2 or category is None) and could_be_a_person(words):
+        return "person" if category != "organisation" else category
+    if category is None and first in ("lake", "mount", "port", "cape", "fort"):
+        return "place"
+    return category if category and category != "person" else ""
+
+
+def could_be_a_person(words: list[str]) -> bool:
+    return len(words) < 7 and all(
+        word in NAME_PARTICLES or (not word[-1].isdigit() and word[0].isupper() and not _is_acronym(word))
+        for word in words
+    )
+
+
+def _is_acronym(word: str) -> bool:
+    return word.isupper() and len(word) > 1 and "." not in word and word.strip("IVX") != ""

@@ -1,0 +1,60 @@
+"""Every name that an engine offered, with the claim that it came from."""
+
+import polars as pl
+
+from ...core.vocabulary import Vocabulary
+from ...engines.offline.lexicon import HEADS, NEVER_A_NAME
+from .spellings import is_lower, key_of, plural_of
+
+_LONGEST_NAME = 120
+_TEXT = pl.col("text")
+
+
+def tidy(text: pl.Expr) -> pl.Expr:
+    return text.str.strip_chars(' `"“”*').str.strip_prefix("the ")
+
+
+def offered_names(claims: pl.DataFrame, triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
+    """Columns: row, source, wording, text, basis, category and key."""
+    named = claims.select("row", "names").explode("names").unnest("names").drop_nulls("text")
+    offered = pl.concat([named, _ends_of_triples(triples, vocabulary)]).with_columns(tidy(_TEXT))
+    spellings = (
+        offered.group_by("text")
+        .agg(is_code=(pl.col("basis") == "identifier").any())
+        .filter(_TEXT.str.len_chars().is_between(2, _LONGEST_NAME), _TEXT.str.contains(r"\pL"))
+        .filter(~_TEXT.str.to_lowercase().is_in(NEVER_A_NAME) | _TEXT.is_in(["US", "WHO", "IT"]))
+        .select("text", key=key_of(_TEXT, pl.col("is_code")))
+    )
+    offered = offered.join(_pool_plurals(spellings), on="text", maintain_order="left")
+    return offered.with_columns(claims.select("source", "wording")[offered["row"]])
+
+
+def _ends_of_triples(triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
+    sorts = {name: vocabulary[name].object for name in triples["predicate"].unique() if name in vocabulary}
+    sort = pl.col("predicate").replace_strict(
+        sorts | {"alias": "name"}, default="text", return_dtype=pl.String
+    )
+    category = pl.when(sort.is_in(["person", "place"])).then(sort).otherwise(pl.lit(""))
+    of_names = triples.filter(~sort.is_in(["date", "text"]))
+    basis = pl.when(pl.col("predicate") == "alias").then(pl.lit("defined")).otherwise(pl.lit("triple"))
+    ends = [
+        triples.select("row", text="subject", basis=basis, category=pl.lit("")),
+        of_names.select("row", text="object", basis=basis, category=category),
+        of_names.select("row", text="replaces", basis=basis, category=category),
+    ]
+    looks_named = _TEXT.str.contains(r"^(?:the )?\p{Lu}\S*(?:(?: \S+){0,6} [\p{Lu}\d]\S*)?$")
+    return pl.concat(ends).filter(looks_named | (pl.col("basis") == "defined"))
+
+
+def _pool_plurals(spellings: pl.DataFrame) -> pl.DataFrame:
+    """A common noun's plural takes the singular's key. "Williams" and "Windows" keep their own."""
+    last_word = _TEXT.str.extract(r" (\w+)$").str.to_lowercase()
+    countable = spellings.filter(is_lower(_TEXT) | last_word.is_in(list(HEADS)))
+    singulars = (
+        countable.select(singular="key", key=plural_of(pl.col("key")))
+        .filter(pl.col("singular").str.len_chars() > 2)
+        .group_by("key")
+        .agg(pl.col("singular").max())
+        .join(spellings.filter(is_lower(_TEXT) | _TEXT.str.contains(" ")), on="key", how="semi")
+    )
+    return spellings.join(singulars, on="key", how="left").select("text", key=pl.coalesce("singular", "key"))

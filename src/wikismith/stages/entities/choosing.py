@@ -1,0 +1,114 @@
+"""Which of the offered names are entities, and under which spellings they are looked for."""
+
+import polars as pl
+
+from ...engines.offline.lexicon import HEADS, NATIONALITIES
+from .spellings import capitalised, commonness, is_lower, key_of, plural_of
+
+# On the Zipf scale of `commonness`.
+_SPECIALIST = 3.7  # below it a word alone can be a topic: "metadata", "wiki"
+EVERYDAY = 4.0  # from it a word has other senses too: "wheel", "agent"
+_TOO_COMMON_TO_DEFINE = 4.9  # "game", "project"
+
+COMMON_NOUN = "·"  # ends the key of "apple" where "Apple" is another thing
+_SURE = ["proper", "acronym", "link", "title", "model", "defined", "triple"]
+_TEXT, _BASIS = pl.col("text"), pl.col("basis")
+
+
+def choose_names(offered: pl.DataFrame) -> pl.DataFrame:
+    """Columns: text, key and everyday, with a row for each spelling to look for."""
+    # A copied sentence is evidence once.
+    offered = offered.filter(pl.struct("wording", "text", "basis").is_first_distinct())
+    spellings = offered.select("text", "key").unique("text").with_columns(lower=is_lower(_TEXT))
+    evidence = _evidence(offered.join(spellings.select("text", "lower"), on="text"))
+    names = _proper_names(evidence.filter(~pl.col("lower")), evidence.filter("lower"))
+    terms = evidence.filter("lower", _is_a_term())
+    spellings = spellings.with_columns(
+        as_name=pl.col("key").is_in(names["key"].implode()),
+        as_term=pl.col("key").is_in(terms["key"].implode()),
+        one_word=~_TEXT.str.contains(" "),
+        commonness=commonness(_TEXT),
+    )
+    has_a_head = _TEXT.str.extract(r" (\w+)$").is_in(list(HEADS))
+    follows_the_name = pl.when("one_word").then(pl.col("commonness") == 0).otherwise(has_a_head)
+    chosen = spellings.filter(pl.col("as_term") | (pl.col("as_name") & (~pl.col("lower") | follows_the_name)))
+    chosen = _part_names_from_nouns(chosen, offered)
+    chosen = chosen.select("text", "key", everyday=pl.col("as_term") & (pl.col("commonness") >= EVERYDAY))
+    return _with_inflections(chosen)
+
+
+def _evidence(offered: pl.DataFrame) -> pl.DataFrame:
+    by_source = offered.group_by("key", "lower", "source").agg(
+        pl.col("text").min(),
+        uses=pl.col("wording").n_unique(),
+        sure=_BASIS.is_in(_SURE).sum(),
+        stated=_BASIS.is_in(["defined", "triple", "link", "model", "title"]).sum(),
+        chosen=_BASIS.is_in(["link", "model", "title"]).sum(),
+        code=(_BASIS == "identifier").sum(),
+    )
+    return (
+        by_source.group_by("key", "lower")
+        .agg(
+            pl.col("text").min(),
+            pl.col("uses", "sure", "stated", "chosen", "code").sum(),
+            most_in_a_source=pl.col("uses").max(),
+            sources=pl.len(),
+        )
+        .with_columns(one_word=~_TEXT.str.contains(" "), commonness=commonness(_TEXT))
+    )
+
+
+def _proper_names(capitalised_forms: pl.DataFrame, lower_forms: pl.DataFrame) -> pl.DataFrame:
+    """A capital at the start of a sentence proves nothing, and a stray one proves little."""
+    forms = capitalised_forms.join(lower_forms.select("key", as_noun="uses"), on="key", how="left")
+    forms = forms.with_columns(pl.col("as_noun").fill_null(0), plain=_TEXT.str.contains(r"^\p{Lu}\p{Ll}+$"))
+    sure, uses, as_noun = pl.col("sure"), pl.col("uses"), pl.col("as_noun")
+    is_a_word = pl.col("plain") & ((pl.col("commonness") > 0) | (as_noun > 0))
+    outweighs = ((sure * 3 >= uses) & (sure * 2 >= as_noun)) | (pl.col("stated") * 10 > uses + as_noun)
+    is_adjective = _TEXT.str.to_lowercase().is_in(NATIONALITIES) & (pl.col("chosen") == 0)
+    accepted = forms.filter(
+        pl.when(is_a_word)
+        .then((outweighs | (pl.col("chosen") > 0)) & ~is_adjective)
+        .otherwise((sure > 0) | (pl.col("code") > 1) | (pl.col("one_word") & (pl.col("code") == 0)))
+    )
+    # "Radio Ansa Birkeland" opens with an ordinary word, if the rest is a name by itself.
+    opening = forms.filter(~pl.col("one_word"), sure == 0).with_columns(
+        first=_TEXT.str.extract(r"^(\S+)"), rest=key_of(_TEXT.str.replace(r"^\S+ ", ""))
+    )
+    is_padded = (commonness(pl.col("first")) > 0) & pl.col("rest").is_in(accepted["key"].implode())
+    return pl.concat([accepted.select("key"), opening.filter(~is_padded).select("key")])
+
+
+def _is_a_term() -> pl.Expr:
+    uses, most, common = pl.col("uses"), pl.col("most_in_a_source"), pl.col("commonness")
+    is_defined = (pl.col("sure") > 0) & (common < _TOO_COMMON_TO_DEFINE) & ((common < EVERYDAY) | (uses > 1))
+    is_code = (pl.col("code") > 1) & (common < _SPECIALIST)
+    word_recurs = (common < _SPECIALIST) & (most >= 4) & (uses >= 8)
+    rarest_word = _TEXT.str.split(" ").list.eval(commonness(pl.element())).list.min()
+    phrase_recurs = (most >= 4) | ((most >= 2) & (uses >= 3) & (rarest_word < _TOO_COMMON_TO_DEFINE))
+    recurs = pl.when("one_word").then(word_recurs).otherwise(phrase_recurs)
+    return (pl.col("chosen") > 0) | is_defined | is_code | recurs
+
+
+def _part_names_from_nouns(chosen: pl.DataFrame, offered: pl.DataFrame) -> pl.DataFrame:
+    """ "Wheel" is "wheel" if one source writes it both ways. If none does, "Apple" is not "apple"."""
+    both = chosen.filter("as_name", "as_term", "one_word", pl.col("commonness") > 0)
+    uses = offered.join(both, on="key", how="semi").filter(_BASIS != "capital")
+    ways = uses.group_by("key", "source").agg(ways=is_lower(_TEXT).n_unique())
+    apart = ways.group_by("key").agg(pl.col("ways").max()).filter(ways=1)["key"].implode()
+    is_apart = pl.col("key").is_in(apart)
+    return chosen.with_columns(
+        key=pl.when(is_apart & pl.col("lower")).then(pl.col("key") + COMMON_NOUN).otherwise("key"),
+        as_term=pl.col("as_term") & (pl.col("lower") | ~is_apart),
+    )
+
+
+def _with_inflections(chosen: pl.DataFrame) -> pl.DataFrame:
+    nouns = chosen.filter(_TEXT.str.contains(r"^[a-z][a-z -]+$"))
+    plurals = nouns.filter(~_TEXT.str.ends_with("s")).with_columns(plural_of(_TEXT).alias("text"))
+    nouns = pl.concat([nouns, plurals])
+    titled = nouns.filter(_TEXT.str.contains(" ")).with_columns(_TEXT.str.to_titlecase())
+    forms = [chosen, plurals, nouns.with_columns(capitalised(_TEXT)), titled]
+    return pl.concat(form.sort("text", "key") for form in forms).unique(
+        "text", keep="first", maintain_order=True
+    )

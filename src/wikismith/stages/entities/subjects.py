@@ -1,0 +1,55 @@
+"""What each claim is about."""
+
+import polars as pl
+
+from ...engines.offline import lexicon
+from ...engines.offline.lexicon import SELF_NOUNS, any_of
+
+_OPENING = (
+    rf"^(?:(?i:{any_of(lexicon.PREPOSITIONS)}|however|also|today|now|then|\w+ly)\b[^,]{{0,50}}, |But |And |So )?"
+    r"(?:(?i:an?|the|our|my) )?(?:(?:term|word) |(?:Mr|Mrs|Ms|Dr|Prof)\.? )?[\"“'`]? ?"
+)
+_FINITE = any_of(lexicon.AUXILIARIES | lexicon.INFLECTED_VERBS)
+_AFTER_THE_NAME = r"^[\"”'`]*(?: ?\[\w+\])?"
+_THEN_A_VERB = (
+    _AFTER_THE_NAME
+    + rf"(?: ?[(,:（]| [—–-] |[^\x00-\u024f’]| (?:{_FINITE}|and|also|now|then|still|[a-z]+(?:ed|ly|s))\b)"
+)
+_THEN_A_NOUN = _AFTER_THE_NAME + rf" [a-z]+s (?:are|were|have|can|may|will|should|must|do|would|of)\b"
+_OF_ITSELF = rf"^(?:The (?:\w+ ){{1,2}}of this|This) (?:{SELF_NOUNS})\b"
+_PRONOUN = r"^(?:(?:In|On|By|From|After|During|Since) [^,]{1,40},? )?(?i:he|she)\b"
+
+
+def mark_subjects(mentions: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
+    """Adds is_subject: the claim opens with this name, and a verb follows."""
+    # A field or a row opens with a label. Its triples say what it is about.
+    prose = pl.when(~pl.col("block_kind").is_in(["field", "row"]) | (pl.col("kind") == "definition"))
+    leads = claims.select(prose.then(pl.col("statement").str.head(200)).str.replace(_OPENING, "")).to_series()
+    lead, text = pl.col("lead"), pl.col("text")
+    placed = mentions.select("text", lead=leads.gather(mentions["row"])).with_row_index()
+    opening = placed.with_columns(text.str.strip_prefix("The ")).filter(lead.str.starts_with(text))
+    rest = lead.str.strip_prefix(text)
+    defines = claims["kind"].gather(mentions["row"].gather(opening["index"])) == "definition"
+    subjects = opening.filter(
+        (rest.str.contains(_THEN_A_VERB) & ~rest.str.contains(_THEN_A_NOUN))
+        | (defines & rest.str.contains(r"^\W*(?:is|are|was|were|means|refers?)\b"))
+    )
+    return mentions.with_columns(
+        is_subject=pl.int_range(pl.len(), dtype=pl.UInt32).is_in(subjects["index"].implode())
+    )
+
+
+def unnamed_subjects(mentions: pl.DataFrame, claims: pl.DataFrame, documents: pl.DataFrame) -> pl.DataFrame:
+    """Claims about something that they do not name: "This proposal ...", and "She ..." after her name."""
+    statement = pl.col("statement")
+    of_itself = claims.filter(statement.str.contains(_OF_ITSELF)).select("row", "source")
+    of_itself = of_itself.join(documents.select("source", "key"), on="source")
+    leaning = claims.select("row", "source", leans=statement.str.contains(_PRONOUN))
+    # A run of such claims goes back to the one before it.
+    leaning = leaning.with_columns(named_in=pl.when(~pl.col("leans")).then("row").forward_fill()).filter(
+        "leans"
+    )
+    people = mentions.filter("is_subject", category="person").select("source", "key", named_in="row")
+    inherited = leaning.join(people, on=["source", "named_in"])
+    found = pl.concat(rows.select("row", "key") for rows in (of_itself, inherited))
+    return found.with_columns(text=pl.lit(None, pl.String), is_subject=True)
