@@ -6,6 +6,7 @@ from typing import Literal
 
 import msgspec
 
+from ...core.markdown import one_line
 from ..seam import Done, Model, Request, Task, Unfinished
 
 PageForm = Literal["source", "article", "topic", "comparison", "overview"]
@@ -54,6 +55,21 @@ class Article(msgspec.Struct, frozen=True):
         for section in self.sections:
             for paragraph in section.paragraphs:
                 yield from paragraph.sentences
+
+    def replacing(self, changes: Sequence[tuple[Sentence, list[Sentence]]]) -> "Article":
+        def changed(sentences: list[Sentence]) -> list[Sentence]:
+            return [
+                new for old in sentences for new in next((to for fault, to in changes if fault == old), [old])
+            ]
+
+        sections = [
+            Section(
+                section.heading,
+                [Paragraph(changed(each.sentences), each.steps) for each in section.paragraphs],
+            )
+            for section in self.sections
+        ]
+        return Article(changed(self.lead), sections)
 
 
 class Fault(msgspec.Struct, frozen=True):
@@ -106,12 +122,14 @@ def _style(job: WriteJob) -> str:
 
 def _check_citations(sentences: Iterable[Sentence], count: int) -> None:
     for sentence in sentences:
+        if not sentence.text.strip():
+            raise ValueError("a sentence is empty")
         if unknown := [number for number in sentence.claims if not 1 <= number <= count]:
             raise ValueError(f"a sentence cites claim {unknown[0]}, but the claims run from 1 to {count}")
 
 
 def _check_article(count: int, article: Article) -> None:
-    if not any(sentence.text.strip() for sentence in article.lead):
+    if not article.lead:
         raise ValueError("the lead is empty")
     _check_citations(article.sentences(), count)
 
@@ -141,7 +159,7 @@ def _repair_request(job: RepairJob) -> Request[Repairs]:
         )
 
     refused = [
-        f"{number}. {fault.sentence.text}\n   Cites: {fault.sentence.claims}\n   Refused because: {fault.reason}"
+        f"{number}. {one_line(fault.sentence.text)}\n   Cites: {fault.sentence.claims}\n   Refused: {fault.reason}"
         for number, fault in enumerate(job.faults, start=1)
     ]
     parts = [

@@ -39,7 +39,9 @@ def draft_pages(specs: Specs, context: Context, cache_name: str, style: str) -> 
         return pl.concat(drafted)
 
     # Keys hold Polars' hashes, which are stable only within one version of it.
-    version = digest(pl.__version__, *((context.engines.fingerprint(), style) if writes else ()))
+    version = digest(
+        pl.__version__, *((context.engines.fingerprint("write", "supervise"), style) if writes else ())
+    )
     cache = context.cache(cache_name, DRAFTS, version)
     return cache.rows(keys, compute, keep=pl.col("finished")).drop(KEY)
 

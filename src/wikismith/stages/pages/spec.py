@@ -42,6 +42,7 @@ class Claim(msgspec.Struct, eq=False):
     locator: str | None
     passage: int  # equal for the claims of one source that are to be read together
     is_procedure: bool
+    stands_in: bool  # found by rules, until a model has read its source
     fingerprint: int  # of the statement: breaks ties without regard to ids and paths
     source_page: str
     links: list[Link] | None

@@ -45,7 +45,7 @@ def cited_claims(outline: Outline) -> list[Claim]:
     if document and document.is_agent_note:
         return []
     if outline.spec.header.kind == "source":
-        return _of_a_document(outline, ARTICLE_CLAIMS)
+        return [claim for claim in _of_a_document(outline, ARTICLE_CLAIMS) if not claim.stands_in]
     disputed = {side.claim_id for side in outline.spec.disputes}
     chosen = {
         *outline.lead,
@@ -56,9 +56,8 @@ def cited_claims(outline: Outline) -> list[Claim]:
     }
     by_source: dict[str, list[Claim]] = {}
     for claim in outline.spec.claims:
-        if (claim in chosen or claim.claim_id in disputed) and not outline.sources[
-            claim.source_page
-        ].is_agent_note:
+        is_fit = not claim.stands_in and not outline.sources[claim.source_page].is_agent_note
+        if is_fit and (claim in chosen or claim.claim_id in disputed):
             by_source.setdefault(claim.source_page, []).append(claim)
 
     def by_content(claims: list[Claim]) -> tuple[str, list[int], str]:

@@ -10,7 +10,7 @@ from ..cues import CONTINUES
 _COLUMNS = (
     *("claim_id", "statement", "kind", "attributed_to", "status", "date", "valid_to"),
     *("section", "block", "block_kind", "locator", "char_start", "duplicate_of", "source_id"),
-    *("valid_from", "superseded_by"),
+    *("valid_from", "superseded_by", "model"),
 )
 _SENTENCES_AROUND = 3
 _LONGEST_LIST = 14
@@ -20,7 +20,7 @@ _HASHED_AT_ONCE = 100_000
 N = pl.col("n")
 
 
-def shown_claims(view: View, sources: pl.DataFrame) -> pl.DataFrame:
+def shown_claims(view: View, sources: pl.DataFrame, model_extracts: bool) -> pl.DataFrame:
     """`n` is the row number, and `source` the source's row. `first` to `last`, with `intro`, is the
     range of rows that a reader needs in order to understand a claim."""
     claims = (
@@ -28,7 +28,9 @@ def shown_claims(view: View, sources: pl.DataFrame) -> pl.DataFrame:
         .filter(pl.col("status").is_in(SHOWN_STATUSES))
         .select(*_COLUMNS)
         .join(
-            sources.lazy().select("source_id", "source", "is_agent_note"),
+            sources.lazy().select(
+                "source_id", "source", "is_agent_note", is_waiting=pl.col("status") != "ok"
+            ),
             on="source_id",
             maintain_order="left",
         )
@@ -43,10 +45,11 @@ def shown_claims(view: View, sources: pl.DataFrame) -> pl.DataFrame:
             pl.col("block_kind").fill_null("paragraph"),
             fingerprint=_fingerprints(claims["statement"]),
             sameness=pl.coalesce("duplicate_of", "claim_id").hash(),
+            stands_in=pl.col("is_waiting") & pl.col("model").eq_missing("offline") & model_extracts,
             changes_something=changes_something,
             event_date=pl.when(is_event).then("valid_from"),
         )
-        .drop("duplicate_of", "valid_from", "superseded_by")
+        .drop("duplicate_of", "valid_from", "superseded_by", "model", "is_waiting")
         .sort("source", "char_start", maintain_order=True)
         .with_row_index("n")
         .with_columns(N.cast(pl.Int32))

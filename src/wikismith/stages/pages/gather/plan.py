@@ -30,7 +30,7 @@ class Plan:
 
 def plan_pages(view: View, context: Context, schema: WikiSchema) -> Plan:
     sources = catalog.source_catalog(view)
-    claims = shown_claims(view, sources)
+    claims = shown_claims(view, sources, context.engines.uses_model("extract"))
     entities = (
         view.read("entities")
         .with_row_index("entity")

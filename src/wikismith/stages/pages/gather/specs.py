@@ -14,7 +14,7 @@ _CLAIMS_IN_A_BATCH = 60_000
 _PAGE = columns(page=pl.UInt32)
 _CLAIM_CONTENT = (
     *("claim_id", "statement", "kind", "attributed_to", "status", "date", "valid_to", "event_date"),
-    *("section", "block", "block_kind", "locator", "passage", "is_procedure", "char_start"),
+    *("section", "block", "block_kind", "locator", "passage", "is_procedure", "stands_in", "char_start"),
 )
 
 
