@@ -7,6 +7,9 @@ from importlib.resources import files
 _ROUGH = re.compile(
     r"(?:about|around|roughly|approximately|nearly|almost|over|under|some|(?:more|fewer) than) "
 )
+_TOLERANCE = 0.15
+_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 
 
@@ -25,8 +28,19 @@ def is_region(place: str) -> bool:
     return plain(place) in _regions()
 
 
-def is_rough(value: str) -> bool:
-    return bool(_ROUGH.match(value.lower()))
+def _roughly_equal(first: str, second: str) -> bool:
+    """ "About 500" is "512". So are "three" and "3"."""
+    (a, a_unit), (b, b_unit) = (_quantity(_ROUGH.sub("", value)) for value in (first, second))
+    if a is None or b is None or a_unit != b_unit:
+        return False
+    rough = _ROUGH.match(first) or _ROUGH.match(second)
+    return a == b or bool(rough and abs(float(a) - float(b)) <= _TOLERANCE * max(float(a), float(b)))
+
+
+def _quantity(value: str) -> tuple[str | None, str]:
+    value = " ".join(str(_SMALL_NUMBERS.index(word)) if word in _SMALL_NUMBERS else word for word in value.split())
+    number = _NUMBER.search(value)
+    return (number[0], value.replace(number[0], "", 1)) if number else (None, value)
 
 
 def same_value(first: str, second: str, kind: str) -> bool:
@@ -39,6 +53,6 @@ def same_value(first: str, second: str, kind: str) -> bool:
     if kind == "place":
         return short in map(str.strip, long.split(",")) or is_region(short) != is_region(long)
     if kind == "text":
-        return is_rough(short) or is_rough(long)
+        return _roughly_equal(short, long)
     words = long.split()
     return short in words[:1] + words[-1:]

@@ -4,6 +4,9 @@ Valid time is a pair of ISO dates, each of which may be a year or a month only. 
 day D if `(valid_from IS NULL OR valid_from <= D) AND (valid_to IS NULL OR D < valid_to)`, as text.
 """
 
+import polars as pl
+import xxhash
+
 from . import columns
 from .claims import CLAIMS
 
@@ -51,3 +54,8 @@ UNJUDGED = columns(entity_id=str, name=str, pairs=int)
 
 # The facts, and the links between pages as the predicate `links_to`.
 EDGES = columns(**FACTS, learned_at=str)
+
+
+def edge_ids(identities: pl.Series) -> pl.Series:
+    hashes = (xxhash.xxh3_64_hexdigest(identity) for identity in identities.cast(pl.Binary))
+    return "g-" + pl.Series(hashes, dtype=pl.String)

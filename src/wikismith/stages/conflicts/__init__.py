@@ -2,33 +2,83 @@
 
 import polars as pl
 
-from ...core.ids import make_id
-from ...core.schemas import frame
-from ...core.schemas.graph import DISPUTES, FACTS, SETTLED_CLAIMS, UNJUDGED
+from ...core.schemas.graph import SETTLED_CLAIMS
+from ...core.vocabulary import Vocabulary
 from ...store.tables import View
 from ..context import Context, Tables
+from .assertions import gather_assertions
+from .contests import mark_contested, settle_contests
+from .duplicates import find_duplicates, meaning, wording
+from .facts import gather_facts
+from .judging import judge
+from .outcomes import claim_outcomes, dispute_rows
+from .periods import NOTE_RANK
+from .preferences import apply_preferences
+from .witnesses import find_witnesses
 
-_TRIPLE = ("subject", "subject_id", "predicate", "object", "object_id", "valid_from", "valid_to")
+_RANKS = {"low": 0, "normal": 1, "high": 2}
+_NEEDED = ("claim_id", "source_id", "statement", "kind", "attributed_to", "status", "model", "date", "block_kind")
 
 
 def run(view: View, context: Context) -> Tables:
-    first = pl.col("claim_id").first().over("statement", "status")
-    nothing = pl.lit(None, pl.String)
-    claims = view.read("claims").with_columns(
-        duplicate_of=pl.when(first != pl.col("claim_id")).then(first),
-        superseded_by=nothing,
-        valid_from="date",
-        valid_to=nothing,
-    )
-    facts = view.read("triples").group_by(_TRIPLE, maintain_order=True).agg(claim_ids="claim_id")
-    edge_ids = pl.Series([make_id("g", *row) for row in facts.select(_TRIPLE).iter_rows()], dtype=pl.String)
-    facts = facts.with_columns(
-        edge_id=edge_ids, status=pl.lit("current"), superseded_by=nothing, witnesses=pl.lit(1, pl.Int64)
+    vocabulary = Vocabulary(context.workspace.settings.graph)
+    claims, witnesses = _current_claims(view)
+    assertions = mark_contested(gather_assertions(view, claims, vocabulary))
+    claims = _with_valid_from(claims, assertions)
+
+    settlement = settle_contests(assertions.filter("contested"), vocabulary)
+    unsettled = claims.join(claim_outcomes(settlement), on="claim_id", how="anti", maintain_order="left")
+    judgement = judge(view, context, unsettled, assertions)
+    settlement.extend(judgement.settlement)
+    apply_preferences(settlement, view, context)
+
+    outcomes = claim_outcomes(settlement)
+    claims = claims.join(outcomes, on="claim_id", how="left", maintain_order="left").with_columns(
+        pl.col("meaning").replace(judgement.paraphrases), status=pl.coalesce("outcome", "status")
     )
     return {
-        "witnesses": view.read("sources", "source_id").with_columns(witness="source_id"),
-        "unjudged": frame([], UNJUDGED),
-        "claims": claims.select(SETTLED_CLAIMS.names()),
-        "facts": facts.select(FACTS.names()),
-        "disputes": frame([], DISPUTES),
+        "facts": gather_facts(assertions.filter(~pl.col("contested")), settlement, outcomes),
+        "disputes": dispute_rows(settlement),
+        "witnesses": witnesses,
+        "unjudged": judgement.unjudged,
+        "claims": _settled_claims(view, claims),
     }
+
+
+def _current_claims(view: View) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """With `row`, `witness`, `rank` (the trust in the source) and `meaning`; and the table of witnesses."""
+    trust = pl.col("trust").replace_strict(_RANKS, default=_RANKS["normal"], return_dtype=pl.Int8)
+    sources = view.read("sources", "source_id", "path", "date", "trust", "format", "text_hash").with_columns(
+        rank=pl.when(format="note").then(NOTE_RANK).otherwise(trust)
+    )
+    claims = view.scan("claims").select(_NEEDED).with_row_index("row").filter(status="current")
+    worded = claims.with_columns(wording()).collect()
+    # A header field's statement names its document, which a copy may do differently.
+    prose = worded.filter(pl.col("block_kind").ne_missing("field")).select("source_id", "wording")
+    witnesses = find_witnesses(sources, prose)
+    about = witnesses.with_columns(sources["rank"])
+    return worded.join(about, on="source_id", maintain_order="left").with_columns(meaning()), witnesses
+
+
+def _with_valid_from(claims: pl.DataFrame, assertions: pl.DataFrame) -> pl.DataFrame:
+    stated = assertions.group_by("row").agg(pl.col("valid_from").min())
+    return claims.join(stated, on="row", how="left", maintain_order="left").with_columns(
+        valid_from=pl.coalesce("valid_from", "date")
+    )
+
+
+def _settled_claims(view: View, settled: pl.DataFrame) -> pl.DataFrame:
+    changes = settled.join(find_duplicates(settled), on="claim_id", how="left").select(
+        "row", "outcome", "why", "duplicate_of", "superseded_by", "valid_from", "valid_to"
+    )
+    claims = view.read("claims")
+    rows = pl.select(row=pl.int_range(claims.height, dtype=pl.UInt32))
+    return (
+        claims.hstack(rows.join(changes, on="row", how="left", maintain_order="left"))
+        .with_columns(
+            status=pl.coalesce("outcome", "status"),
+            reason=pl.coalesce("why", "reason"),
+            valid_from=pl.coalesce("valid_from", "date"),
+        )
+        .select(SETTLED_CLAIMS.names())
+    )

@@ -1,0 +1,69 @@
+"""Finds the groups of assertions that need a timeline, and settles each. The rest need no Python."""
+
+from itertools import groupby
+
+import polars as pl
+
+from ...core.values import is_region, same_value
+from ...core.vocabulary import Vocabulary
+from .periods import Assertion, Settlement
+from .timeline import settle
+
+_GROUP = ("subject_key", "predicate")
+_MOST_VALUES_COMPARED = 40  # with more, only equal values are the same
+
+
+def mark_contested(assertions: pl.DataFrame) -> pl.DataFrame:
+    several = (pl.col("holds") != "many") & (pl.col("value").n_unique().over(_GROUP) > 1)
+    return assertions.with_columns(contested=several | pl.col("replaced").is_not_null().any().over(_GROUP))
+
+
+def settle_contests(contested: pl.DataFrame, vocabulary: Vocabulary) -> Settlement:
+    settlement = Settlement()
+    rows = contested.sort(*_GROUP, "row", maintain_order=True).select(*_GROUP[:1], *Assertion._fields).iter_rows()
+    keyed = ((key, Assertion(*fields)) for key, *fields in rows)
+    for (_, name), group in groupby(keyed, key=lambda row: (row[0], row[1].predicate)):
+        predicate, assertions = vocabulary[name], [assertion for _, assertion in group]
+        if predicate.holds != "many":
+            assertions = _with_like_values_joined(assertions, predicate.object)
+        # A country and a town do not compete: the town may lie in the country.
+        lanes: dict[bool, list[Assertion]] = {}
+        for assertion in assertions:
+            wide = predicate.object == "place" and not assertion.replaced and is_region(assertion.object)
+            lanes.setdefault(wide, []).append(assertion)
+        if any(is_region(assertion.replaces or "") or assertion.replaced and is_region(assertion.object) for assertion in assertions):
+            lanes = {False: assertions}
+        for lane in lanes.values():
+            settlement.extend(settle(lane, predicate.holds))
+    return settlement
+
+
+def _with_like_values_joined(assertions: list[Assertion], kind: str) -> list[Assertion]:
+    """ "Penhallow" is "Idris Penhallow", and "1962" is "1962-03", where only one fuller value fits."""
+    spelled = {assertion.value: assertion for assertion in assertions}
+    if len(spelled) > _MOST_VALUES_COMPARED:
+        return assertions
+    fuller: list[Assertion] = []
+
+    def fullest(name: str) -> Assertion | None:
+        wide = is_region(name)
+        fits = [one for one in fuller if is_region(one.object) == wide and same_value(name, one.object, kind)]
+        return fits[0] if len(fits) == 1 else None
+
+    # Values that one sentence sets against each other are different, however alike.
+    changed = {value for a in assertions if a.replaced and not a.only_ends for value in (a.value, a.replaced)}
+    meant: dict[str, Assertion] = {}
+    for value, one in sorted(spelled.items(), key=lambda item: (-len(item[1].object), item[1].object)):
+        like = fullest(one.object)
+        if like is None or {value, like.value} <= changed:
+            fuller.append(like := one)
+        meant[value] = like
+
+    def joined(assertion: Assertion) -> Assertion:
+        like, replaced = meant[assertion.value], assertion.replaced
+        if replaced is not None:
+            old = meant.get(replaced) or fullest(assertion.replaces or "")
+            replaced = old.value if old and (old is not like or assertion.only_ends) else replaced
+        return assertion._replace(value=like.value, object=like.object, object_id=like.object_id, replaced=replaced)
+
+    return [joined(assertion) for assertion in assertions]

@@ -1,0 +1,108 @@
+"""What a timeline is made of: assertions, the periods that they support, and disputes between periods."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+NOTE_RANK = -1  # an agent's note ranks below every source
+
+
+class Assertion(NamedTuple):
+    claim_id: str
+    witness: str | None
+    rank: int  # the trust in its source
+    subject: str
+    subject_id: str | None
+    predicate: str
+    value: str  # the key of the object
+    object: str
+    object_id: str | None
+    replaced: str | None = None  # the key of the value that it says has ended
+    replaces: str | None = None
+    replaces_id: str | None = None
+    start: str | None = None
+    at: str | None = None
+    valid_to: str | None = None
+    event: bool = False  # "became", "joined": with no date, it says nothing about today
+    tabular: bool = False
+
+    @property
+    def only_ends(self) -> bool:
+        return self.replaced == self.value
+
+
+def is_before(first: str | None, second: str | None) -> bool:
+    """False where they cannot be ordered: "2025" is neither before nor after "2025-04"."""
+    return first is not None and second is not None and f"{first}~" < second
+
+
+@dataclass(eq=False)
+class Period:
+    """A stretch of time in which a predicate holds one value."""
+
+    first: Assertion
+    assertions: list[Assertion] = field(default_factory=list)  # they fall with it
+    mentions: list[Assertion] = field(default_factory=list)  # they say that it ended, and so stay true
+    rank: int = NOTE_RANK
+    latest: Assertion | None = None  # of the most trusted of those with a date
+    is_fact: bool = True  # false if it only stands for one side of a dispute
+    ended_by: Assertion | None = None
+    successor: "Period | None" = None
+    valid_to: str | None = None
+    reason: str = ""
+
+    def add(self, assertion: Assertion) -> None:
+        self.assertions.append(assertion)
+        if assertion.at and (assertion.rank >= self.rank or self.latest is None):
+            self.latest = assertion
+        self.rank = max(self.rank, assertion.rank)
+
+    @property
+    def last_seen(self) -> str | None:
+        return self.latest.at if self.latest else None
+
+    @property
+    def is_history(self) -> bool:
+        return self.latest is None and all(assertion.event for assertion in self.assertions)
+
+    @property
+    def claim_ids(self) -> list[str]:
+        return list(dict.fromkeys(assertion.claim_id for assertion in self.assertions + self.mentions))
+
+    def end(self, by: Assertion, successor: "Period | None", reason: str) -> None:
+        self.ended_by, self.successor, self.reason = by, successor, reason
+        began_since = by.start is not None and not by.only_ends and by.start >= (self.last_seen or "")
+        self.valid_to = by.start if began_since else max(by.at or "", self.last_seen or "") or None
+
+
+def period_of(assertions: list[Assertion], *, is_fact: bool = True) -> Period:
+    period = Period(assertions[0], is_fact=is_fact)
+    for assertion in assertions:
+        period.add(assertion)
+    return period
+
+
+@dataclass(eq=False)
+class Dispute:
+    sides: list[Period]
+    reason: str
+
+    @property
+    def standing(self) -> list[Period]:
+        sides = [side for side in self.sides if side.ended_by is None]
+        return sides if len(sides) > 1 else []
+
+    @property
+    def doubted(self) -> list[Period]:
+        """An agent's note casts no doubt on a source."""
+        notes = [side for side in self.standing if side.rank == NOTE_RANK]
+        return notes if len(self.standing) - len(notes) == 1 else self.standing
+
+
+@dataclass
+class Settlement:
+    periods: list[Period] = field(default_factory=list)
+    disputes: list[Dispute] = field(default_factory=list)
+
+    def extend(self, other: "Settlement") -> None:
+        self.periods += other.periods
+        self.disputes += other.disputes
