@@ -52,8 +52,9 @@ WITNESSES = columns(source_id=str, witness=str)
 # Pairs of claims that a cap kept from the model, for each entity.
 UNJUDGED = columns(entity_id=str, name=str, pairs=int)
 
-# The facts, and the links between pages as the predicate `links_to`.
-EDGES = columns(**FACTS, learned_at=str)
+# The facts, and the links between pages as the predicate `links_to`. `sources` holds paths.
+LINKS_TO = "links_to"
+EDGES = columns(**FACTS, learned_at=str, sources=list[str])
 
 
 def edge_ids(identities: pl.Series) -> pl.Series:

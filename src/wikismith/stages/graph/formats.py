@@ -1,0 +1,112 @@
+"""The graph as GraphML, JSON-LD and Neo4j import files. Each is text, and frames of lines."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import polars as pl
+
+Parts = Iterator[str | pl.LazyFrame]
+
+
+class Graph(NamedTuple):
+    nodes: pl.LazyFrame  # id, name, category, page
+    edges: pl.LazyFrame  # the table `edges`, with the node ids `start` and `end`
+
+
+_OF_A_NODE = ("name", "category", "page")
+_OF_AN_EDGE = ("status", "valid_from", "valid_to", "learned_at", "superseded_by")
+_LISTS = ("claim_ids", "sources")
+_NOT_IN_XML = r"[\x00-\x1f\x{FFFE}\x{FFFF}]"
+
+
+def _text(column: str) -> pl.Expr:
+    """A list is joined with semicolons, and is null if it is empty."""
+    if column not in _LISTS:
+        return pl.col(column)
+    items = pl.col(column)
+    if column == "sources":
+        items = items.list.eval(pl.element().str.replace_all(";", "%3B", literal=True))
+    return pl.when(pl.col(column).list.len() > 0).then(items.list.join(";"))
+
+
+def graphml(graph: Graph) -> Parts:
+    def data(column: str) -> pl.Expr:
+        escaped = _text(column).str.replace_many(["&", "<", ">"], ["&amp;", "&lt;", "&gt;"])
+        return pl.format(f'<data key="{column}">{{}}</data>', escaped.str.replace_all(_NOT_IN_XML, " "))
+
+    def element(opening: pl.Expr, columns: tuple[str, ...], closing: str) -> pl.Expr:
+        return pl.concat_str(opening, *map(data, columns), pl.lit(closing), ignore_nulls=True)
+
+    of_an_edge = ("predicate", *_OF_AN_EDGE, *_LISTS)
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    for kind, columns in (("node", _OF_A_NODE), ("edge", of_an_edge)):
+        for column in columns:
+            yield f'<key id="{column}" for="{kind}" attr.name="{column}" attr.type="string"/>\n'
+    yield '<graph edgedefault="directed">\n'
+    yield graph.nodes.select(element(pl.format('<node id="{}">', "id"), _OF_A_NODE, "</node>"))
+    opening = pl.format('<edge id="{}" source="{}" target="{}">', "edge_id", "start", "end")
+    yield graph.edges.select(element(opening, of_an_edge, "</edge>"))
+    yield "</graph>\n</graphml>\n"
+
+
+_CONTEXT = {
+    "@vocab": "urn:wikismith:",
+    "id": {"@id": "urn:wikismith:id:", "@prefix": True},
+    "p": {"@id": "urn:wikismith:predicate:", "@prefix": True},
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "name": "http://www.w3.org/2000/01/rdf-schema#label",
+    **{end: {"@id": f"rdf:{end}", "@type": "@id"} for end in ("subject", "predicate", "object")},
+    "value": "rdf:object",
+    "superseded_by": {"@type": "@id"},
+    "claim_ids": {"@id": "http://www.w3.org/ns/prov#wasDerivedFrom"},
+}
+
+
+def json_ld(graph: Graph) -> Parts:
+    """Each edge is an rdf:Statement, since a bare triple could not say when it held or who says so."""
+
+    def named(column: str, prefix: str = "id") -> pl.Expr:
+        return pl.lit(f"{prefix}:") + pl.col(column)
+
+    def entry(*fields: pl.Expr | str, **more: pl.Expr | str) -> pl.Expr:
+        return pl.lit(",") + pl.struct(*fields, **more).struct.json_encode()
+
+    is_value = pl.col("object_id").is_null()
+    # The first entry has no comma before it, so that all the others can have one.
+    yield f'{{"@context": {json.dumps(_CONTEXT)},\n"@graph": [\n{{"@id": "id:graph", "@type": "Graph"}}\n'
+    yield graph.nodes.select(entry(named("id").alias("@id"), *_OF_A_NODE))
+    yield graph.edges.select(
+        entry(
+            named("edge_id").alias("@id"),
+            pl.lit("rdf:Statement").alias("@type"),
+            *_OF_AN_EDGE[:-1],
+            *_LISTS,
+            subject=named("start"),
+            predicate=named("predicate", "p"),
+            object=pl.when(~is_value).then(named("end")),
+            value=pl.when(is_value).then("object"),
+            superseded_by=named("superseded_by"),
+        )
+    )
+    yield "]}\n"
+
+
+def _cell(text: pl.Expr) -> pl.Expr:
+    """An apostrophe keeps a spreadsheet from running the text as a formula."""
+    safe = text.str.replace_all(r"[\x00-\x1f]", " ").str.replace(r"^(\s*[=+@-])", "'${1}")
+    return pl.format('"{}"', safe.str.replace_all('"', '""', literal=True)).fill_null("")
+
+
+def neo4j_nodes(graph: Graph) -> Parts:
+    label = pl.when(category="value").then(pl.lit("Value")).otherwise(pl.lit("Entity"))
+    cells = (_cell(pl.col(column)) for column in _OF_A_NODE)
+    yield f"id:ID,:LABEL,{','.join(_OF_A_NODE)}\n"
+    yield graph.nodes.select(pl.concat_str("id", label, *cells, separator=","))
+
+
+def neo4j_relationships(graph: Graph) -> Parts:
+    plain = ("start", "end", pl.col("predicate").str.to_uppercase(), "edge_id", pl.col(_OF_AN_EDGE).fill_null(""))
+    cells = (_cell(_text(column)) for column in _LISTS)
+    yield f":START_ID,:END_ID,:TYPE,edge_id,{','.join(_OF_AN_EDGE)},claim_ids:string[],sources:string[]\n"
+    yield graph.edges.select(pl.concat_str(*plain, *cells, separator=","))
