@@ -3,6 +3,8 @@
 import pickle
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 from typing import Any
 
 from ..core.errors import Refused
@@ -44,14 +46,16 @@ def query_view(
     if len(query) > LONGEST_SQL:
         raise Refused(f"The query has {len(query):,} characters, and the limit is {LONGEST_SQL:,}.")
     day = None if as_of is None else last_day(as_of)
-    request = {
-        "query": query.encode(errors="replace").decode(),
-        "limit": limit,
-        "files": {table: str(view.path(table)) for table in TABLES if table in view.files},
-        "conditions": {table: holds.replace("$day", f"'{day}'") for table, holds in _DATED.items() if day},
-        "calls": _calls(workspace, query) if with_calls and view.audience == OWNER else None,
-    }
-    seconds = workspace.settings.search.sql_seconds
+    conditions = {table: holds.replace("$day", f"'{day}'") for table, holds in _DATED.items() if day}
+    files = {table: str(view.path(table)) for table in TABLES if table in view.files}
+    with tempfile.TemporaryDirectory() as folder:
+        if with_calls and view.audience == OWNER:
+            files |= _calls(workspace, query, Path(folder))
+        request = (query.encode(errors="replace").decode(), limit, files, conditions)
+        return _in_a_process(request, workspace.settings.search.sql_seconds)
+
+
+def _in_a_process(request: tuple[Any, ...], seconds: float) -> list[dict[str, Any]]:
     command = [sys.executable, "-P", "-m", f"{__package__}.sql_process"]
     try:
         done = subprocess.run(command, input=pickle.dumps(request), capture_output=True, timeout=seconds)
@@ -66,12 +70,13 @@ def query_view(
     return rows
 
 
-def _calls(workspace: Workspace, query: str) -> Any:
+def _calls(workspace: Workspace, query: str, folder: Path) -> dict[str, str]:
     """Opening the record takes longer than most queries, so it is left shut unless they could need it."""
     if not any(word in query.lower() for word in ("calls", "tables", "columns")):
-        return None
+        return {}
     from ..store.record import Record
     from ..store.record.calls import calls_table
 
     with Record.open(workspace) as record:
-        return calls_table(record).to_arrow()
+        calls_table(record).write_parquet(folder / "calls.parquet")
+    return {"calls": str(folder / "calls.parquet")}

@@ -1,11 +1,11 @@
-"""Runs one query for sql.py. DuckDB gets the tables through Arrow, and no access to any file."""
+"""Runs one query for sql.py. DuckDB may open the files of these tables, and no others."""
 
+import glob
 import pickle
 import sys
 from typing import Any
 
 import duckdb
-import pyarrow.dataset
 
 _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
@@ -19,19 +19,16 @@ _LOCK_UP = (
 )
 
 
-def rows_of(
-    query: str, limit: int, files: dict[str, str], conditions: dict[str, str], calls: Any
-) -> list[Any]:
+def rows_of(query: str, limit: int, files: dict[str, str], conditions: dict[str, str]) -> list[Any]:
     database = duckdb.connect(config=_CONFIG)
     for table, file in files.items():
-        rows = database.from_arrow(pyarrow.dataset.dataset(file, format="parquet"))
+        rows = f"FROM read_parquet({_literal(glob.escape(file))}, hive_partitioning = false)"
         if table in conditions:  # what has been superseded since was current then
-            rows = rows.filter(conditions[table]).project(
-                "* REPLACE (replace(status, 'superseded', 'current') AS status)"
-            )
-        rows.create_view(table)
-    if calls is not None:
-        database.from_arrow(calls).create_view("calls")
+            status = "replace(status, 'superseded', 'current') AS status"
+            rows = f"SELECT * REPLACE ({status}) {rows} WHERE {conditions[table]}"
+        database.execute(f"CREATE VIEW {table} AS {rows}")
+    allowed = [spelling for file in files.values() for spelling in (file, glob.escape(file))]
+    database.execute(f"SET allowed_paths = [{', '.join(map(_literal, allowed))}]")
     database.execute(_LOCK_UP)
 
     statements = database.extract_statements(query)
@@ -44,6 +41,11 @@ def rows_of(
     return [dict(zip(names, row, strict=True)) for row in result.fetchmany(limit)]
 
 
+def _literal(text: str) -> str:
+    """Not a bound parameter, for which DuckDB would first import pandas."""
+    return "'" + text.replace("'", "''") + "'"
+
+
 def _distinct(names: list[str]) -> list[str]:
     distinct: list[str] = []
     for name in names:
@@ -54,6 +56,6 @@ def _distinct(names: list[str]) -> list[str]:
 
 if __name__ == "__main__":
     try:
-        pickle.dump(rows_of(**pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+        pickle.dump(rows_of(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
     except duckdb.Error as error:
         sys.exit(str(error))

@@ -10,15 +10,16 @@ from .corpus import Corpus
 from .hits import Found, Hit, as_hit, claims_of
 from .matching import Matches
 from .pages import page_hits
-from .question import read_question
+from .question import Question, read_question
 from .walk import walk
 from .weights import WEIGHTS
 
+__all__ = ["MOST_HITS", "Corpus", "Grouping", "Hit", "ranked_claims", "search"]
+
 Grouping = Literal["claim", "source", "page"]
 MOST_HITS = 1000
-_FEWEST_SOURCES_READ = 10
-
-__all__ = ["Corpus", "Grouping", "MOST_HITS", "Hit", "search"]
+_SOURCES_READ = range(10, 201)  # for claims and pages: as many as there are hits, within these bounds
+_CLAIMS_READ = 2000  # over all of those sources
 
 
 def search(
@@ -28,37 +29,34 @@ def search(
         raise Refused(f"The number of hits must be from 1 to {MOST_HITS}, not {k}.")
     if by not in get_args(Grouping):
         raise Refused(f"Hits can be grouped by claim, source or page, not by {by!r}.")
-    dated = as_of is not None
     question = read_question(corpus, query, None if as_of is None else last_day(as_of))
+    if by == "source":
+        return [as_hit(corpus, question, found) for found in _ranked_sources(corpus, question, k)]
+    claims = ranked_claims(corpus, question, k)
+    if by == "claim":
+        return [as_hit(corpus, question, found) for found in claims[:k]]
+    pages = page_hits(corpus, question, claims)[:k]
+    return [structs.replace(as_hit(corpus, question, found), page=page) for page, found in pages]
+
+
+def ranked_claims(corpus: Corpus, question: Question, count: int) -> list[Found]:
+    """At least `count` if there are that many, and only one of each set of claims that say the same."""
     if not question.terms or not corpus.size:
         return []
     matches = Matches(corpus, question, WEIGHTS)
-    reached = walk(corpus, question, matches, max(k, _FEWEST_SOURCES_READ), WEIGHTS)
-    if by == "source":
-        groups = claims_of(corpus, question, matches, reached[:k], 1, dated)
-        firsts = (
-            group[0]._replace(score=step.score / reached[0].score)
-            for step, group in zip(reached, groups, strict=False)
-            if group
-        )
-        return [as_hit(corpus, found, dated) for found in firsts]
-
-    each = k if len(reached) < k else min(k, 12)
-    groups = claims_of(corpus, question, matches, reached, each, dated)
-    claims = _without_repeats(
-        sorted((found for group in groups for found in group), key=lambda found: -found.score)
-    )
-    if by == "claim":
-        return [as_hit(corpus, found, dated) for found in claims[:k]]
-    return [
-        structs.replace(as_hit(corpus, found, dated), page=page)
-        for page, found in page_hits(corpus, question, claims)[:k]
-    ]
-
-
-def _without_repeats(ranked: list[Found]) -> list[Found]:
-    """One of each set of claims that say the same."""
+    reached = walk(corpus, question, matches, min(max(count, _SOURCES_READ[0]), _SOURCES_READ[-1]), WEIGHTS)
+    groups = claims_of(corpus, question, matches, reached, min(count, _CLAIMS_READ // max(len(reached), 1)))
     distinct: dict[str, Found] = {}
-    for found in ranked:
+    for found in sorted((found for group in groups for found in group), key=lambda found: -found.score):
         distinct.setdefault(found.unit.duplicate_of or found.unit.claim_id or found.unit.quote, found)
     return list(distinct.values())
+
+
+def _ranked_sources(corpus: Corpus, question: Question, count: int) -> list[Found]:
+    """The best claim of each."""
+    if not question.terms or not corpus.size:
+        return []
+    matches = Matches(corpus, question, WEIGHTS)
+    reached = walk(corpus, question, matches, count, WEIGHTS)
+    groups = zip(reached, claims_of(corpus, question, matches, reached, 1), strict=True)
+    return [group[0]._replace(score=step.score / reached[0].score) for step, group in groups if group]

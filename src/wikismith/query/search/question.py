@@ -34,7 +34,8 @@ class Question:
     terms: list[Term]  # those that no source has are here too
     entity_ids: list[str]
     titles: list[TitleMention]
-    excluded: Ids  # the units that did not hold on the day asked about
+    day: str | None  # the day asked about
+    excluded: Ids  # the units that did not hold on it
 
     @property
     def rarities(self) -> Scores:
@@ -44,11 +45,15 @@ class Question:
         return _without(units, self.excluded)
 
 
-def read_question(corpus: Corpus, text: str, day: str | None = None) -> Question:
+def refuse_if_too_long(text: str) -> None:
     if len(text) > LONGEST_QUERY:
         raise Refused(
             f"The query has {len(text):,} characters, and the limit is {LONGEST_QUERY:,}. Shorten it."
         )
+
+
+def read_question(corpus: Corpus, text: str, day: str | None = None) -> Question:
+    refuse_if_too_long(text)
     excluded = corpus.index.not_holding(CLAIM_HOLDS, day) if day else np.empty(0, dtype=np.int64)
     words = words_of(text)[:_MOST_WORDS]
     folded = [fold(word) for word in words]
@@ -73,6 +78,7 @@ def read_question(corpus: Corpus, text: str, day: str | None = None) -> Question
         terms=sorted(rarest[:_MOST_TERMS], key=lambda term: (term.start, term.stop)),
         entity_ids=list(dict.fromkeys(entity_id for _, _, entity_id in names)),
         titles=corpus.titles_in(" ".join(words)),
+        day=day,
         excluded=excluded,
     )
 

@@ -1,0 +1,64 @@
+"""What `ask` returns."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import structs
+
+from ..evidence import Evidence
+
+UNKNOWN = "The wiki does not know."
+
+
+class Point(msgspec.Struct, frozen=True):
+    """One sentence of an answer, or one labelled quantity."""
+
+    text: str
+    cites: list[int]  # places in the answer's evidence, from 1
+    heading: str = ""  # of the part that it belongs to; the answer proper has none
+    value: float | None = None
+
+
+class Answer(msgspec.Struct, frozen=True):
+    question: str
+    known: bool
+    text: str = UNKNOWN  # the points as plain text, with [1] for a citation
+    points: list[Point] = []
+    figures: list[Point] = []
+    unit: str = ""  # of the figures
+    evidence: list[Evidence] = []
+    model: str = "offline"
+    as_of: str | None = None
+    steps: list[str] = []  # the tools that a model used
+    rejected: list[str] = []  # why the gate dropped some of a model's sentences
+    problem: str | None = None  # why the evidence stands here in place of a model's answer
+    cost_usd: float = 0
+    saved_as: str | None = None  # a page's path
+
+    def by_heading(self) -> dict[str, list[Point]]:
+        parts: dict[str, list[Point]] = {}
+        for point in self.points:
+            parts.setdefault(point.heading, []).append(point)
+        return parts
+
+
+def cited_answer(
+    question: str, points: Sequence[Point], evidence: Sequence[Evidence], figures: Sequence[Point] = ()
+) -> Answer:
+    """Keeps only the evidence that is cited, numbered in the order of its use."""
+    used = list(dict.fromkeys(number for point in (*points, *figures) for number in point.cites))
+
+    def renumbered(parts: Sequence[Point]) -> list[Point]:
+        return [
+            structs.replace(part, cites=sorted({used.index(at) + 1 for at in part.cites})) for part in parts
+        ]
+
+    points = renumbered(points)
+    lines = (
+        f"{point.heading}{': ' if point.heading else ''}{point.text} {''.join(f'[{at}]' for at in point.cites)}"
+        for point in points
+    )
+    kept = [evidence[number - 1] for number in used]
+    return Answer(
+        question, bool(points), "\n".join(lines) or UNKNOWN, points, renumbered(figures), evidence=kept
+    )

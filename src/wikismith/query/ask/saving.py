@@ -1,0 +1,112 @@
+"""`ask --save`: files an answer in the record, and brings the wiki's pages up to date with it."""
+
+from typing import cast
+
+from msgspec import structs
+
+from ...build.exports import run_export
+from ...build.publish import publish
+from ...build.steps import STEPS, open_context, run_step
+from ...core.errors import Refused, WikismithError
+from ...core.ids import make_id
+from ...core.options import BuildOptions
+from ...core.settings import PRIVATE_SCOPE, EngineName
+from ...core.workspace import Workspace
+from ...store.lock import workspace_lock
+from ...store.manifests import published_manifest, published_view
+from ...store.record import Record, now
+from ...store.record.answers import (
+    Citation,
+    SavedAnswer,
+    SavedPoint,
+    delete_answer,
+    put_answer,
+    saved_answers,
+)
+from .answer import Answer, Point, cited_answer
+
+
+def checked_scope(workspace: Workspace, scope: str | None) -> str:
+    settings = workspace.settings
+    known = {
+        PRIVATE_SCOPE,
+        *settings.scopes.values(),
+        *(each for seen in settings.audiences.values() for each in seen),
+    }
+    if scope is not None and scope not in known:
+        raise Refused(f"Unknown scope {scope!r}. This workspace has: {', '.join(sorted(known))}.")
+    return scope or PRIVATE_SCOPE
+
+
+def save_answer(workspace: Workspace, answer: Answer, scope: str | None = None) -> Answer:
+    """Returns it with `saved_as` set, unless the page must wait for a running build or for approval."""
+    scope = checked_scope(workspace, scope)
+    figures = [
+        Point(f"{each.text}: {each.value:.15g} {answer.unit}".strip(), each.cites, "Figures")
+        for each in answer.figures
+    ]
+    # A count made by SQL rests on no source, so nothing could tell when it stops being true.
+    points = [
+        each
+        for each in (*answer.points, *figures)
+        if all(answer.evidence[at - 1].kind != "query" for at in each.cites)
+    ]
+    if not points:
+        raise WikismithError("Nothing was saved: the answer rests on no source.")
+    kept = cited_answer(answer.question, points, answer.evidence)
+    question = _dated_question(answer.question, answer.as_of)
+    saved = SavedAnswer(
+        answer_id=_answer_id(question, scope),
+        question=question,
+        scope=scope,
+        saved_on=now()[:10],
+        model=answer.model,
+        points=[SavedPoint(each.text, each.cites, each.heading) for each in kept.points],
+        # An answer as of some day is not out of date when its claims are superseded.
+        citations=[
+            Citation(each.claim_id, each.source, each.quote, None if answer.as_of else each.status)
+            for each in kept.evidence
+        ],
+    )
+    with Record.open(workspace) as record:
+        put_answer(record, saved)
+    _refresh_pages(workspace)
+    pages = published_view(workspace).read("pages", "about", "path").filter(about=saved.answer_id)
+    return structs.replace(answer, saved_as=next(iter(pages["path"]), None))
+
+
+def unsave_answer(workspace: Workspace, name: str) -> None:
+    """`name` is the question, or the path of its page."""
+    pages = published_view(workspace).read("pages", "about", "path")
+    ids = set(pages.filter(path=name.removeprefix("wiki/"))["about"])
+    with Record.open(workspace) as record:
+        found = [
+            each for each in saved_answers(record) if each.answer_id in (*ids, _answer_id(name, each.scope))
+        ]
+        if not found:
+            raise Refused(f"No saved answer has the question or page {name[:200]!r}. Look in wiki/answers/.")
+        for each in found:
+            delete_answer(record, each.answer_id)
+    _refresh_pages(workspace)
+
+
+def _dated_question(question: str, day: str | None) -> str:
+    return f"{question} (as of {day})" if day else question
+
+
+def _answer_id(question: str, scope: str) -> str:
+    return make_id("a", " ".join(question.casefold().split()).rstrip("?"), scope)
+
+
+def _refresh_pages(workspace: Workspace) -> None:
+    """Runs the steps from wiki_pages on. It reads nothing new from raw/, and spends nothing."""
+    options = BuildOptions(engine=cast(EngineName, published_manifest(workspace).engine), max_cost=0)
+    try:
+        with workspace_lock(workspace), open_context(workspace, options) as context:
+            for step in STEPS[STEPS.index("wiki_pages") :]:
+                run_step(context, step)
+            publish(context)
+            if (workspace.exports() / "site").is_dir():
+                run_export(context, "wiki_site")
+    except Refused:
+        return  # the record has the change, and the next build shows it
