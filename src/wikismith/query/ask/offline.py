@@ -8,7 +8,7 @@ from ..search.corpus import Scores
 from ..search.hits import Found, as_hit
 from ..search.question import Question, read_question
 from .answer import Answer, cited_answer
-from .changes import DISPUTED, EARLIER, other_sides, quoted, successors
+from .changes import DISPUTED, EARLIER, other_sides, quoted
 
 _CANDIDATES = 30
 _MOST_POINTS = 6
@@ -26,7 +26,6 @@ def answer_offline(corpus: Corpus, text: str, day: str | None = None) -> Answer:
     evidence: list[Evidence] = [
         as_hit(corpus, question, found) for found in _choose(corpus, question, candidates)
     ]
-    evidence = successors(corpus.catalog, evidence) + evidence
     evidence += other_sides(corpus.catalog, evidence)
     headings = {"disputed": DISPUTED, "superseded": EARLIER}
     points = [
@@ -66,7 +65,8 @@ def _choose(corpus: Corpus, question: Question, candidates: list[Found]) -> list
         held = _words_held(corpus, question, found)
         follows_on = len(found.via) > 1 and all(found.source != other.source for other in chosen)
         adds = open_shares @ held >= _NEW_SHARE or (follows_on and standing > 0.6)
-        if standing >= _NEARLY_AS_GOOD or (adds and standing >= _WORTH_SHOWING):
+        was_replaced = any(found.unit.superseded_by == other.unit.claim_id is not None for other in chosen)
+        if standing >= _NEARLY_AS_GOOD or was_replaced or (adds and standing >= _WORTH_SHOWING):
             chosen.append(found)
             open_shares = open_shares * (1 - held)
     return chosen[:_MOST_POINTS]

@@ -7,7 +7,7 @@ from msgspec import structs
 from ...core.errors import Refused
 from ..as_of import last_day
 from .corpus import Corpus
-from .hits import Found, Hit, as_hit, claims_of
+from .hits import Found, Hit, as_hit, claims_of, with_successors
 from .matching import Matches
 from .pages import page_hits
 from .question import Question, read_question
@@ -46,8 +46,11 @@ def ranked_claims(corpus: Corpus, question: Question, count: int) -> list[Found]
     matches = Matches(corpus, question, WEIGHTS)
     reached = walk(corpus, question, matches, min(max(count, _SOURCES_READ[0]), _SOURCES_READ[-1]), WEIGHTS)
     groups = claims_of(corpus, question, matches, reached, min(count, _CLAIMS_READ // max(len(reached), 1)))
+    claims = [found for group in groups for found in group]
+    if not question.day:
+        claims = [each for found in claims for each in with_successors(corpus, found)]
     distinct: dict[str, Found] = {}
-    for found in sorted((found for group in groups for found in group), key=lambda found: -found.score):
+    for found in sorted(claims, key=lambda found: -found.score):
         distinct.setdefault(found.unit.duplicate_of or found.unit.claim_id or found.unit.quote, found)
     return list(distinct.values())
 

@@ -18,7 +18,8 @@ _BRIDGE = 0.25  # for a sentence with the name that led to its source
 _SAME_SOURCE = 0.95  # what the second claim of one source keeps; later ones lose less and less
 _USUAL_LENGTH = 200  # characters
 _HEADING_LENGTH = 60
-_WORTH = {"superseded": 0.7, "text": 0.8, "heading": 0.5, "definition": 1.1, "field": 0.9}
+_SUPERSEDED = 0.8
+_WORTH = {"text": 0.8, "heading": 0.5, "definition": 1.1, "field": 0.9}
 
 
 class Hit(Evidence, frozen=True, kw_only=True):
@@ -53,7 +54,7 @@ def claims_of(
         scores = {
             unit: (_OWN_SHARE * candidates[unit.id] + standing) * _worth(unit, question) for unit in units
         }
-        ranked = sorted(units, key=lambda unit: -scores[unit])[:each]
+        ranked = sorted(units, key=lambda unit: (-scores[unit], unit.status == "superseded"))[:each]
         groups.append(
             [
                 Found(unit, step.source, float(scores[unit] * _SAME_SOURCE ** np.sqrt(place)), via)
@@ -94,9 +95,21 @@ def _worth(unit: Unit, question: Question) -> float:
     length = len(unit.statement or unit.quote)
     kind = "heading" if unit.kind == "text" and length < _HEADING_LENGTH else unit.kind
     worth = _WORTH.get(kind, 1) * _WORTH.get(unit.block_kind or "", 1)
-    if not question.day:
-        worth *= _WORTH.get(unit.status or "", 1)
     return float(worth * min(1, _USUAL_LENGTH / max(length, 1)) ** 0.12)
+
+
+def with_successors(corpus: Corpus, found: Found) -> list[Found]:
+    """What replaced a claim takes its rank, since it may well say it in other words."""
+    if found.unit.status != "superseded":
+        return [found]
+    lowered, unit = found._replace(score=found.score * _SUPERSEDED), corpus.index.successor(found.unit)
+    if unit.status == "superseded":
+        return [lowered]
+    source = int(corpus.owners(np.array([unit.id]))[0])
+    return [
+        Found(unit, source, found.score, [*found.via, "superseded by", corpus.sources[source].path]),
+        lowered,
+    ]
 
 
 def as_hit(corpus: Corpus, question: Question, found: Found) -> Hit:

@@ -35,6 +35,7 @@ class Unit(NamedTuple):
     locator: str | None
     block_kind: str | None
     duplicate_of: str | None
+    superseded_by: str | None
     entity_ids: str | None
     names: str | None
 
@@ -69,6 +70,15 @@ class Index:
             "SELECT units.* FROM json_each(?) AS wanted JOIN units ON units.id = value ORDER BY wanted.key"
         )
         return [Unit(*row) for row in self._select(query, msgspec.json.encode(list(ids)).decode())]
+
+    def successor(self, unit: Unit) -> Unit:
+        """The last claim in the succession that starts with this one."""
+        seen = {None, unit.claim_id}
+        while unit.superseded_by not in seen:
+            seen.add(unit.superseded_by)
+            rows = self._select("SELECT * FROM units WHERE claim_id = ?", str(unit.superseded_by))
+            unit = Unit(*rows[0]) if rows else unit
+        return unit
 
     def answers(self, expression: str) -> list[str]:
         """The paths of the saved answers that match."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from ...core.decisions import RETRACTED
 from ...core.schemas import columns
 from ...core.schemas.claims import SHOWN_STATUSES
 from ..tables import View
@@ -27,6 +28,7 @@ _FROM_CLAIMS = columns(
     locator=str,
     block_kind=str,
     duplicate_of=str,
+    superseded_by=str,
 )
 UNITS = columns(id=int, **_FROM_CLAIMS, entity_ids=str, names=str)
 
@@ -89,7 +91,7 @@ def source_units(view: View, slots: pl.DataFrame) -> pl.DataFrame:
         .collect()
     )
     # A model's wording that the gate refused leaves the source's words findable; a retraction does not.
-    withdrawn = (pl.col("statement") == pl.col("quote")) | pl.col("reason").str.contains("retract")
+    withdrawn = (pl.col("statement") == pl.col("quote")) | (pl.col("reason") == RETRACTED)
     covering = claims.filter(pl.col("status").is_in(SHOWN_STATUSES) | withdrawn)
     parts = [
         sources.select("source_id", char_start=-1, quote=pl.col("title").fill_null(""), kind=pl.lit("title")),

@@ -36,6 +36,7 @@ def update(index: sqlite3.Connection, view: View) -> None:
     free = islice((slot for slot in count() if slot not in taken), new.height)
     if new.height:
         _add(index, view, new.with_columns(slot=pl.Series(list(free), dtype=pl.Int64)))
+    index.execute("CREATE INDEX IF NOT EXISTS by_claim ON units (claim_id)")  # quicker once they are in
     _replace_answers(index, view)
 
 
