@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .transports.claude import Claude
 
 _MOST_REQUESTS = 10_000
-_MOST_BYTES = 100_000_000  # the service takes 256 MB, and JSON and base64 add to what is counted here
+_MOST_BYTES = 100_000_000  # the service takes 256 MB, and JSON adds to what is counted here
 _DAY_SECONDS = 24 * 3600
 
 
@@ -60,9 +60,7 @@ def _parts(calls: Sequence[Call]) -> list[list[Call]]:
     parts: list[list[Call]] = []
     size = 0
     for call in sorted(calls, key=lambda call: repr(call.route)):
-        own = (
-            len(call.system) + len(call.content.encode()) + sum(len(data) for _, data in call.request.images)
-        )
+        own = len(call.system) + len(call.content.encode()) + sum(len(data) for _, data in call.pictures())
         size += own
         if (
             not parts

@@ -1,5 +1,7 @@
 """A request made ready to send, and what can come back: the same for every transport."""
 
+import base64
+import threading
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
@@ -13,6 +15,7 @@ _MOST_OUTPUT_TOKENS = 16_000
 _LONGEST_OBJECTION = 600
 # The second pass is billed apart, so that `plan` can give the exact number of requests for `extract`.
 _BILLED_APART = {"extract_missed": "second_pass"}
+_LOADING = threading.Lock()  # the PDF library is not safe in threads
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Call:
     @classmethod
     def prepare(cls, task: TaskName, request: Request[Any], route: Route, prompts: Prompts) -> "Call":
         prompt = prompts.text(request.prompt)
-        pictures = (part for image in request.images for part in image)
+        pictures = (image.hash for image in request.images)
         key = digest(task, prompt, request.preamble, request.content, request.seat, *pictures)
         system = f"{prompt}\n\n{request.preamble}".strip()
         max_tokens = min(_FEWEST_OUTPUT_TOKENS + len(request.content), _MOST_OUTPUT_TOKENS)
@@ -44,6 +47,12 @@ class Call:
     @property
     def schema(self) -> dict[str, Any]:
         return reply_schema(self.request.reply, self.request.prompt)
+
+    def pictures(self) -> list[tuple[str, str]]:
+        """Each one's media type, and its content in base64."""
+        with _LOADING:
+            loaded = [image.load() for image in self.request.images]
+        return [(kind, base64.b64encode(content).decode()) for kind, content in filter(None, loaded)]
 
     def objecting(self, objection: str) -> "Call":
         return replace(self, objection=objection[:_LONGEST_OBJECTION])

@@ -14,6 +14,7 @@ from .seam import Request, Result
 BUILT_IN = Path(__file__).parent / "prompts"
 # The prompts about one document, whose replies all later work depends on.
 DOCUMENT_PROMPTS = frozenset({"extract", "extract_missed", "describe_image", "supervise", "mediate"})
+_INCLUDED = re.compile(r"^\{\{(claim_rules)\}\}$", re.MULTILINE)
 _FENCED = re.compile(r"\s*```(?:json)?\s*(.*?)\s*```\s*", re.DOTALL)
 
 
@@ -26,6 +27,10 @@ class Prompts:
                 raise Refused(f"{overrides / name}.md replaces no prompt. Name it after one of: {known}.")
 
     def text(self, name: str) -> str:
+        """The line `{{claim_rules}}` stands for that file, which several prompts share."""
+        return _INCLUDED.sub(lambda line: self._file(line[1]), self._file(name))
+
+    def _file(self, name: str) -> str:
         return self._overrides.get(name) or _built_in(name)
 
     def fingerprint(self) -> str:

@@ -8,7 +8,7 @@ from ..store.record import Record
 from ..store.record.replies import Reply, attach_requests, stored_replies
 from .calls import Call
 from .prompting import accept
-from .seam import CutOff, Done, Request, Result, Unfinished
+from .seam import UNREADABLE, CutOff, Done, Request, Result, Unfinished
 
 # Given calls and how many replies the record held for each key: says why each that is left got no reply.
 Obtain = Callable[[Sequence[Call], Mapping[str, int]], Mapping[str, Unfinished]]
@@ -31,14 +31,18 @@ class RecordedModel:
         self.used.update(stored)
         if not self.read_only:
             attach_requests(self.record, {c.key: c.request.content for c in calls if c.key in stored})
-        found = [_in_use(call, stored.get(call.key, ())) for call in calls]
+        found: list[Done[Result] | Unfinished | str] = [
+            _in_use(call, stored.get(call.key, ())) for call in calls
+        ]
 
         wanted = {}
-        for call, outcome in zip(calls, found, strict=True):
-            if isinstance(outcome, str):
-                wanted[call.key] = call.objecting(outcome)
-            elif self.refreshing_for and stored[call.key][0].build_id != self.refreshing_for:
-                wanted[call.key] = call
+        for at, (call, outcome) in enumerate(zip(calls, found, strict=True)):
+            missing = isinstance(outcome, str)
+            if missing or self.refreshing_for not in (None, stored[call.key][0].build_id):
+                if len(call.pictures()) == len(call.request.images):
+                    wanted[call.key] = call.objecting(outcome) if isinstance(outcome, str) else call
+                elif missing:
+                    found[at] = UNREADABLE
         problems: Mapping[str, Unfinished] = {}
         if wanted and self.obtain:
             problems = self.obtain(list(wanted.values()), {key: len(each) for key, each in stored.items()})

@@ -29,6 +29,17 @@ class CutOff(Unfinished):
     """The reply to a `splittable` request did not fit. Ask again in parts."""
 
 
+UNREADABLE = Unfinished("failed", "the picture cannot be read")
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Keyed by its hash, so that it is loaded only when it must be sent."""
+
+    hash: str
+    load: Callable[[], tuple[str, bytes] | None]  # its media type and content; None gives `UNREADABLE`
+
+
 @dataclass(frozen=True)
 class Request(Generic[Result]):
     """One question to a model, keyed by task, prompt, content, images and seat.
@@ -41,7 +52,7 @@ class Request(Generic[Result]):
     reply: type[Result]  # a msgspec struct; its JSON schema is sent with the request
     check: Callable[[Result], None] | None = None  # raises ValueError for a reply that is not acceptable
     preamble: str = ""  # follows the prompt in the cached prefix: the style guide, say
-    images: tuple[tuple[str, bytes], ...] = ()  # media type and content
+    images: tuple[Picture, ...] = ()
     seat: int = 0
     splittable: bool = False  # a reply that is cut off gives `CutOff`, and is not tried again whole
 

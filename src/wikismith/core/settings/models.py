@@ -42,6 +42,7 @@ class ModelSettings(Section, frozen=True):
     mediator: Annotated[ModelChoice, about("Decides when the voters disagree.")] = msgspec.field(
         default_factory=ModelChoice
     )
+    images: Annotated[bool, about("Describe pictures and scans. Turn it off for text-only models.")] = True
     max_cost_per_build: Annotated[float, about("US dollars; `--max-cost` replaces it.", ge=0)] = 20.0
     max_cost_per_day: Annotated[float, about("US dollars in one UTC day, over all builds.", ge=0)] = 50.0
     prices: Annotated[dict[str, Price], about("Prices by model, added to the built-in ones.")] = {}

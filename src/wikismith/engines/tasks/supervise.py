@@ -9,7 +9,7 @@ from .. import nli
 from ..checks import check_statement
 from ..router import Engines
 from ..routes import MEDIATOR_SEAT
-from ..seam import Done, Model, Request, Unfinished
+from ..seam import Done, Model, Picture, Request, Unfinished
 
 Objections = list[str | None]  # for each statement, why it does not pass; None if it does
 _LONGEST_REASON = 300
@@ -27,6 +27,7 @@ class Passage(msgspec.Struct, frozen=True):
     statements: tuple[Statement, ...]
     context: str = ""  # known to be true without a citation: a title, a date, the subject's other names
     running: bool = False  # the evidence is a source's sentences in order, and not separate claims
+    images: tuple[Picture, ...] = ()  # evidence too, which only a model can check
 
     def cited(self, statement: Statement, *, before: int = 0) -> str:
         earlier = self.evidence[max(0, min(statement.cites) - before) : min(statement.cites)]
@@ -73,6 +74,8 @@ def supervise(
 def _check(passage: Passage, statement: Statement) -> str | None:
     if not statement.cites or not all(0 <= at < len(passage.evidence) for at in statement.cites):
         return "it cites nothing"
+    if passage.images:
+        return None
     evidence = f"{passage.cited(statement)}\n{passage.context}"
     return check_statement(statement.text, evidence, " ".join(passage.evidence))
 
@@ -83,11 +86,12 @@ def _by_cross_encoder(passages: list[Passage], model: str) -> list[Done[Objectio
         (f"{passage.context} {passage.cited(each, before=passage.running)}".strip(), each.text)
         for passage in passages
         for each in passage.statements
+        if not passage.images
     ]
-    scores = iter(nli.support(model, pairs))
+    follows = (score >= nli.ENOUGH_SUPPORT for score in nli.support(model, pairs))
     objection = "the supervisor finds that it does not follow from the cited text"
     return [
-        Done([None if next(scores) >= nli.ENOUGH_SUPPORT else objection for _ in passage.statements], model)
+        Done([None if passage.images or next(follows) else objection for _ in passage.statements], model)
         for passage in passages
     ]
 
@@ -123,14 +127,14 @@ def _mediation(passage: Passage, split: dict[int, tuple[str | None, ...]]) -> Re
     disputed = msgspec.structs.replace(passage, statements=tuple(passage.statements[at] for at in split))
     notes = [f"S{at}: {why}" for at, votes in enumerate(split.values(), 1) for why in votes if why]
     content = "\n".join([_content(disputed), "", "OBJECTIONS", *notes])
-    return Request("mediate", content, Verdicts, partial(_one_each, len(split)), seat=MEDIATOR_SEAT)
+    check = partial(_one_each, len(split))
+    return Request("mediate", content, Verdicts, check, images=passage.images, seat=MEDIATOR_SEAT)
 
 
 def _request(passage: Passage, seat: int) -> Request[Verdicts]:
     prompt = "supervise" if passage.running else "supervise_prose"
-    return Request(
-        prompt, _content(passage), Verdicts, partial(_one_each, len(passage.statements)), seat=seat
-    )
+    check = partial(_one_each, len(passage.statements))
+    return Request(prompt, _content(passage), Verdicts, check, images=passage.images, seat=seat)
 
 
 def _content(passage: Passage) -> str:

@@ -1,6 +1,5 @@
 """OpenAI's chat completion format, for the engines `openai` and `exchange`."""
 
-import base64
 from typing import Annotated, Any
 
 import msgspec
@@ -33,8 +32,8 @@ class _Completion(msgspec.Struct):
 
 def chat_body(call: Call) -> dict[str, Any]:
     pictures = [
-        {"type": "image_url", "image_url": {"url": f"data:{kind};base64,{base64.b64encode(data).decode()}"}}
-        for kind, data in call.request.images
+        {"type": "image_url", "image_url": {"url": f"data:{kind};base64,{data}"}}
+        for kind, data in call.pictures()
     ]
     content = [*pictures, {"type": "text", "text": call.content}] if pictures else call.content
     return {

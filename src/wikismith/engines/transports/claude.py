@@ -1,6 +1,5 @@
 """Claude through Anthropic's SDK: directly, on Bedrock or on Vertex."""
 
-import base64
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -125,9 +124,9 @@ def _parameters(call: Call) -> dict[str, Any]:
     pictures = [
         {
             "type": "image",
-            "source": {"type": "base64", "media_type": kind, "data": base64.b64encode(data).decode()},
+            "source": {"type": "base64", "media_type": kind, "data": data},
         }
-        for kind, data in call.request.images
+        for kind, data in call.pictures()
     ]
     return {
         "model": call.route.model,

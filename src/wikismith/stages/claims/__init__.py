@@ -1,18 +1,23 @@
 """claims: what each revision states, with the span that supports it."""
 
+from functools import partial
+
 import polars as pl
 
-from ...core.ids import digest
+from ...core.claim_rows import FOUND, claim_rows, with_ids
 from ...core.schemas import frame
-from ...core.schemas.claims import REVISION_CLAIMS, STALLED_REVISIONS
+from ...core.schemas.claims import STALLED_REVISIONS
 from ...engines.seam import Unfinished
-from ...engines.tasks.extract import EXTRACT, ExtractJob
+from ...engines.tasks.extract import EXTRACT
+from ...engines.tasks.extract_jobs import model_jobs, plain_jobs
+from ...readers.images import load_image
 from ...store.cache import KEY
 from ...store.tables import View
 from ..context import Context, Shard, Tables
-from .rows import FOUND, claim_rows
 
 _DOCUMENTS_AT_ONCE = 500
+_KEYED = pl.Schema({KEY: pl.String(), **FOUND})
+_NOT_SAMPLED = Unfinished("pending", "not in the sample; build without --sample")
 
 
 def extract_shard(view: View, context: Context, shard: Shard) -> Tables:
@@ -24,25 +29,31 @@ def extract_shard(view: View, context: Context, shard: Shard) -> Tables:
     def compute(hashes: list[str]) -> pl.DataFrame:
         # Money goes only to what a source says now. Earlier revisions get what the record holds.
         current = set(revisions.filter(age=0)["document_hash"])
-        found = [frame([], pl.Schema({KEY: pl.String(), **FOUND}))]
-        for buy in (True, False):
-            wanted = [key for key in hashes if (key in current) == buy]
-            for at in range(0, len(wanted), _DOCUMENTS_AT_ONCE):
-                found.append(_extract(view, context, wanted[at : at + _DOCUMENTS_AT_ONCE], buy, stalled))
-        return pl.concat(found)
+        found = [_extract(view, context, [key for key in hashes if key not in current], False, stalled)]
+        wanted = sorted(key for key in hashes if key in current)
+        if context.options.sample and context.engines.uses_model("extract"):
+            if "extract" not in context.options.refresh:
+                found.append(_extract(view, context, wanted, False, stalled))
+                wanted = [key for key in wanted if stalled.pop(key, None)]
+            taken = context.engines.take_sample(len(wanted))
+            wanted, others = wanted[:taken], wanted[taken:]
+            found.append(_extract(view, context, others, False, stalled))
+            stalled.update((key, _NOT_SAMPLED) for key in others if key in stalled)
+        return pl.concat([*found, _extract(view, context, wanted, True, stalled)])
 
-    cache = context.cache(f"claims/{shard}", FOUND, context.engines.fingerprint())
-    found = cache.rows(revisions["document_hash"], compute).filter(pl.col("name").is_not_null())
+    version = f"{context.engines.fingerprint('extract')} {context.workspace.settings.models.images}"
+    found = context.cache(f"claims/{shard}", FOUND, version).rows(revisions["document_hash"], compute)
+    found = found.filter(pl.col("name").is_not_null())
     claims = revisions.join(found, left_on="document_hash", right_on=KEY, maintain_order="left_right")
-    left = [
-        {"revision_id": revision_id, "status": stalled[key].status, "reason": stalled[key].reason}
-        for revision_id, key in revisions.select("revision_id", "document_hash").iter_rows()
-        if key in stalled
-    ]
-    for path, key in revisions.filter(age=0).select("path", "document_hash").iter_rows():
-        if key in stalled:
+    waiting = revisions.filter(pl.col("document_hash").is_in(list(stalled)))
+    left = []
+    for revision_id, path, age, key in waiting.select("revision_id", "path", "age", "document_hash").rows():
+        left.append(
+            {"revision_id": revision_id, "status": stalled[key].status, "reason": stalled[key].reason}
+        )
+        if age == 0:
             context.leave_unfinished("extract", path, stalled[key])
-    return {"revision_claims": _with_ids(claims), "stalled": frame(left, STALLED_REVISIONS)}
+    return {"revision_claims": with_ids(claims), "stalled": frame(left, STALLED_REVISIONS)}
 
 
 def collect(context: Context, shards: Tables) -> Tables:
@@ -55,39 +66,20 @@ def collect(context: Context, shards: Tables) -> Tables:
 def _extract(
     view: View, context: Context, hashes: list[str], buy: bool, stalled: dict[str, Unfinished]
 ) -> pl.DataFrame:
-    spans = view.scan("revision_chunks").group_by("revision_id").agg("char_start", "char_end")
-    documents = (
-        view.scan("revisions")
-        .filter(pl.col("document_hash").is_in(hashes))
-        .unique("document_hash", keep="first", maintain_order=True)
-        .join(spans, on="revision_id", maintain_order="left")
-        .select("document_hash", "document", "char_start", "char_end")
-        .collect()
-    )
-    jobs = [
-        ExtractJob(text, list(zip(starts, ends, strict=True))) for _, text, starts, ends in documents.rows()
-    ]
-    outcomes = context.engines.run(EXTRACT, jobs, buy=buy)
-    rows = []
-    for key, job, outcome in zip(documents["document_hash"], jobs, outcomes, strict=True):
-        if isinstance(outcome, Unfinished):
-            stalled[key] = outcome
-        else:
-            # A row with no name tells the cache that a document with no claims is finished.
-            rows += claim_rows(key, job.document, outcome.result) or [{KEY: key}]
-    return frame(rows, pl.Schema({KEY: pl.String(), **FOUND}))
-
-
-def _with_ids(claims: pl.DataFrame) -> pl.DataFrame:
-    """An id is the same in every revision of a source that makes the claim, wherever in the text."""
-    paths = claims["path"].unique().to_list()
-    salts = pl.col("path").replace_strict(
-        paths, [int(digest(path, length=15), 16) for path in paths], default=0
-    )
-    mixed = claims.select(pl.col("name").xor(salts.cast(pl.Int64))).to_series()
-    return claims.with_columns(
-        claim_id=pl.Series([f"c-{value:015x}" for value in mixed], dtype=pl.String),
-        date=pl.coalesce("block_date", "date"),
-        status=pl.lit("current"),
-        reason=pl.lit(None, pl.String),
-    ).select(REVISION_CLAIMS.names())
+    load = partial(load_image, context.workspace) if context.workspace.settings.models.images else None
+    found = [frame([], _KEYED)]
+    for at in range(0, len(hashes), _DOCUMENTS_AT_ONCE):
+        part = hashes[at : at + _DOCUMENTS_AT_ONCE]
+        jobs = (
+            model_jobs(view, part, load) if context.engines.uses_model("extract") else plain_jobs(view, part)
+        )
+        outcomes = context.engines.run(EXTRACT, list(jobs.values()), buy=buy)
+        rows = []
+        for (key, job), outcome in zip(jobs.items(), outcomes, strict=True):
+            if isinstance(outcome, Unfinished):
+                stalled[key] = outcome
+            else:
+                # A row with no name tells the cache that a document with no claims is finished.
+                rows += claim_rows(job.document, outcome.result, **{KEY: key}) or [{KEY: key}]
+        found.append(frame(rows, _KEYED))
+    return pl.concat(found)

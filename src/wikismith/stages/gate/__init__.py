@@ -1,9 +1,34 @@
 """gated_claims: checks each claim against its quote, and settles which revision each source serves."""
 
+import polars as pl
+
+from ...core.schemas import frame
+from ...core.schemas.claims import STALLED_REVISIONS
+from ...store.record.offline import mark_served_offline
 from ...store.tables import View
 from ..context import Context, Tables
+from .checking import check_claims
+from .decisions import apply_decisions
 from .serving import serve
+from .stand_ins import stand_in_claims
 
 
 def run(view: View, context: Context) -> Tables:
-    return serve(view, view.read("revision_claims"), view.read("stalled"))
+    claims, stalled = view.read("revision_claims"), view.read("stalled")
+    current = view.read("revisions", "revision_id", "path", "document_hash", "age").filter(age=0)
+    # The claims decide, not the engine: this asset can be materialized alone, with another engine.
+    if not stalled.height and (claims["model"] == "offline").all():
+        # Offline claims are their quotes, so there is nothing to check.
+        if not (context.options.rehearsal or context.engines.uses_model("extract")):
+            mark_served_offline(context.record, current["document_hash"].drop_nulls())
+        return serve(view, apply_decisions(claims, context), stalled, [])
+
+    claims, waiting = check_claims(view, context, claims)
+    for revision_id, path in current.select("revision_id", "path").iter_rows():
+        if revision_id in waiting:
+            context.leave_unfinished("supervise", path, waiting[revision_id])
+    rows = [{"revision_id": key, "status": why.status, "reason": why.reason} for key, why in waiting.items()]
+    stalled = pl.concat([stalled, frame(rows, STALLED_REVISIONS)])
+    stand_ins = stand_in_claims(view, context, stalled)
+    claims = pl.concat([claims.filter(~pl.col("revision_id").is_in(list(waiting))), stand_ins])
+    return serve(view, apply_decisions(claims, context), stalled, stand_ins["revision_id"].unique().to_list())

@@ -8,8 +8,11 @@ from ...store.tables import View
 from ..context import Tables
 
 
-def serve(view: View, claims: pl.DataFrame, stalled: pl.DataFrame) -> Tables:
-    """The tables `sources`, `chunks`, `claims` and `learned`, from the gated claims of all revisions."""
+def serve(view: View, claims: pl.DataFrame, stalled: pl.DataFrame, stand_ins: list[str]) -> Tables:
+    """The tables `sources`, `chunks`, `claims` and `learned`, from the gated claims of all revisions.
+
+    `stand_ins` are stalled revisions that have offline claims to serve meanwhile.
+    """
     stalled = stalled.unique("revision_id", keep="first").rename(
         {"status": "stall", "reason": "stall_reason"}
     )
@@ -18,7 +21,7 @@ def serve(view: View, claims: pl.DataFrame, stalled: pl.DataFrame) -> Tables:
         .drop("document")
         .join(stalled.lazy(), on="revision_id", how="left", maintain_order="left")
         .with_columns(status=pl.coalesce("stall", "status"), reason=pl.coalesce("stall_reason", "reason"))
-        .with_columns(finished=pl.col("status") == "ok")
+        .with_columns(finished=(pl.col("status") == "ok") | pl.col("revision_id").is_in(stand_ins))
         .with_columns(pl.col("status", "reason").first().over("source_id"))
         .with_columns(usable=pl.col("finished") & (pl.col("status") != "skipped"))
         .with_columns(served_age=pl.col("age").filter("usable").min().over("source_id").fill_null(0))

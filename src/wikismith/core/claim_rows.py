@@ -3,13 +3,14 @@
 from bisect import bisect_right
 from typing import Any
 
+import polars as pl
 import xxhash
 
-from ...core.claims import Claim
-from ...core.documents import Block, Document
-from ...core.schemas import columns
-from ...core.schemas.claims import CLAIMS
-from ...store.cache import KEY
+from .claims import Claim
+from .documents import Block, Document
+from .ids import digest
+from .schemas import columns
+from .schemas.claims import CLAIMS, REVISION_CLAIMS
 
 _SET_FOR_EACH_SOURCE = ("claim_id", "source_id", "status", "reason", "date")
 FOUND = columns(
@@ -19,7 +20,8 @@ FOUND = columns(
 )
 
 
-def claim_rows(key: str, document: Document, claims: list[Claim]) -> list[dict[str, Any]]:
+def claim_rows(document: Document, claims: list[Claim], **shared: str) -> list[dict[str, Any]]:
+    """Rows of `FOUND`, each with the `shared` columns too."""
     text = document.text
     offsets, sections = [], []
     section = None
@@ -38,7 +40,7 @@ def claim_rows(key: str, document: Document, claims: list[Claim]) -> list[dict[s
         repeats[words] = repeats.get(words, 0) + 1
         rows.append(
             {
-                KEY: key,
+                **shared,
                 "name": xxhash.xxh3_64_intdigest(words.encode(), seed=repeats[words]) >> 4,
                 "char_start": claim.char_start,
                 "char_end": claim.char_end,
@@ -60,7 +62,25 @@ def claim_rows(key: str, document: Document, claims: list[Claim]) -> list[dict[s
 
 
 def _locator(block: Block, offset: int) -> str | None:
-    if block.locator or not block.line:
-        return block.locator or None
-    line = block.line + block.text.count("\n", 0, offset)
-    return f"line {line}"
+    place = block.locator or (f"line {block.line_at(offset)}" if block.line else None)
+    if block.kind == "image":
+        return f"image, {place}" if place else "image"
+    return place
+
+
+def with_ids(claims: pl.DataFrame) -> pl.DataFrame:
+    """`REVISION_CLAIMS` from revisions joined with their rows of `FOUND`.
+
+    An id is the same in every revision of a source that makes the claim, wherever in the text.
+    """
+    paths = claims["path"].unique().to_list()
+    salts = pl.col("path").replace_strict(
+        paths, [int(digest(path, length=15), 16) for path in paths], default=0
+    )
+    mixed = claims.select(pl.col("name").xor(salts.cast(pl.Int64))).to_series()
+    return claims.with_columns(
+        claim_id=pl.Series([f"c-{value:015x}" for value in mixed], dtype=pl.String),
+        date=pl.coalesce("block_date", "date"),
+        status=pl.lit("current"),
+        reason=pl.lit(None, pl.String),
+    ).select(REVISION_CLAIMS.names())

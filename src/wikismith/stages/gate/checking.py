@@ -1,0 +1,111 @@
+"""Has a model's claims checked against their quotes, one request for each chunk."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import polars as pl
+
+from ...core.schemas import columns, frame
+from ...engines.excerpts import document_header, excerpts
+from ...engines.seam import UNREADABLE, Unfinished
+from ...engines.tasks.extract import ExtractJob
+from ...engines.tasks.extract_jobs import model_jobs
+from ...engines.tasks.supervise import Passage, Statement, supervise
+from ...readers.images import load_image
+from ...store.cache import KEY
+from ...store.tables import View
+from ..context import Context
+
+_DOCUMENTS_AT_ONCE = 500
+_REJECTS = columns(position=int, objection=str)
+_Claims = list[tuple[int, int, str]]  # start, end and statement
+
+
+def check_claims(
+    view: View, context: Context, claims: pl.DataFrame
+) -> tuple[pl.DataFrame, dict[str, Unfinished]]:
+    """The claims with the rejects marked, and the ids of the revisions whose gating is not finished."""
+    revisions = (
+        claims.group_by("revision_id")
+        .agg("char_start", "char_end", "statement")
+        .join(view.read("revisions", "revision_id", "document_hash", "age"), on="revision_id")
+        .with_columns(words=pl.col("statement").list.join("\n").hash(), spans=pl.col("char_start").list.sum())
+        .with_columns(pl.format("{}-{}-{}", "document_hash", "words", "spans").alias(KEY))
+        .sort("age", KEY)
+    )
+    waiting: dict[str, Unfinished] = {}
+
+    def compute(keys: list[str]) -> pl.DataFrame:
+        wanted = revisions.filter(pl.col(KEY).is_in(keys)).unique(KEY, keep="first", maintain_order=True)
+        rows = []
+        for buy in (True, False):  # money goes only to what a source says now
+            for part in wanted.filter((pl.col("age") == 0) == buy).iter_slices(_DOCUMENTS_AT_ONCE):
+                rows += _rejects(view, context, part, buy, waiting)
+        return frame(rows, pl.Schema({KEY: pl.String(), **_REJECTS}))
+
+    version = f"{context.engines.fingerprint('supervise')} {context.workspace.settings.models.images}"
+    rejects = context.cache("gate", _REJECTS, version).rows(revisions[KEY], compute).drop_nulls()
+    rejects = revisions.select("revision_id", KEY).join(rejects, on=KEY).drop(KEY)
+    checked = (
+        claims.with_columns(position=pl.int_range(pl.len()).over("revision_id"))
+        .join(rejects, on=["revision_id", "position"], how="left", maintain_order="left")
+        .with_columns(
+            status=pl.when(pl.col("objection").is_null()).then("status").otherwise(pl.lit("rejected")),
+            reason=pl.col("objection"),
+        )
+        .select(claims.columns)
+    )
+    keys = revisions.select("revision_id", KEY).iter_rows()
+    return checked, {revision_id: waiting[key] for revision_id, key in keys if key in waiting}
+
+
+def _rejects(
+    view: View, context: Context, revisions: pl.DataFrame, buy: bool, waiting: dict[str, Unfinished]
+) -> list[dict[str, Any]]:
+    load = partial(load_image, context.workspace) if context.workspace.settings.models.images else None
+    jobs = model_jobs(view, revisions["document_hash"].to_list(), load)
+    each_revision = revisions.select(KEY, "document_hash", "char_start", "char_end", "statement")
+    passages = [
+        (key, positions, passage)
+        for key, document_hash, *claims in each_revision.iter_rows()
+        for positions, passage in _passages(jobs[document_hash], list(zip(*claims, strict=True)))
+    ]
+    outcomes = supervise(context.engines, [passage for *_, passage in passages], buy=buy)
+    # A row with no position tells the cache that a revision with no rejects is finished.
+    rows: list[dict[str, Any]] = [{KEY: key} for key in revisions[KEY]]
+    for (key, positions, _), outcome in zip(passages, outcomes, strict=True):
+        if isinstance(outcome, Unfinished) and outcome is not UNREADABLE:
+            waiting[key] = outcome if outcome.status == "failed" else waiting.get(key, outcome)
+            continue
+        objections = [outcome.reason] * len(positions) if isinstance(outcome, Unfinished) else outcome.result
+        for position, objection in zip(positions, objections, strict=True):
+            if objection:
+                rows.append({KEY: key, "position": position, "objection": objection})
+    return [row for row in rows if row[KEY] not in waiting]
+
+
+def _passages(job: ExtractJob, claims: _Claims) -> Iterator[tuple[list[int], Passage]]:
+    """Each with the positions of its claims among the revision's."""
+    document = job.document
+    found = excerpts(document, job.chunks)
+    starts = [excerpt.sentences[0].start for excerpt in found]
+    pictures = {(start, end): picture for start, end, picture in job.pictures}
+    by_picture, by_excerpt = defaultdict(list), defaultdict(list)
+    for position, (start, end, _) in enumerate(claims):
+        if (start, end) in pictures:
+            by_picture[start, end].append(position)
+        else:
+            by_excerpt[bisect_right(starts, start) - 1].append(position)
+
+    for number, positions in by_excerpt.items():
+        excerpt = found[number]
+        statements = tuple(Statement(claims[at][2], excerpt.covering(*claims[at][:2])) for at in positions)
+        yield positions, Passage(excerpt.lines, statements, excerpt.context, running=True)
+    for (start, end), positions in by_picture.items():
+        evidence = (f"(the attached picture) {document.text[start:end]}",)
+        statements = tuple(Statement(claims[at][2], (0,)) for at in positions)
+        header = "; ".join(document_header(document))
+        yield positions, Passage(evidence, statements, header, running=True, images=(pictures[start, end],))

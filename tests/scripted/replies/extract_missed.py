@@ -1,0 +1,3 @@
+from .extract import reply
+
+__all__ = ["reply"]
