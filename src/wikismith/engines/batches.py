@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
 
+import msgspec
 import sqlalchemy as sa
 
 from ..core.errors import Refused
+from ..core.options import BuildOptions
 from ..core.settings.models import ModelSettings
 from ..store.record import Record, now
 from ..store.record.batches import BATCHED, BATCHES, batched_prompts, open_batches
-from ..store.record.calls import CALLS
+from ..store.record.calls import CALLS, spend
 from ..store.record.replies import Reply, add_reply, pack, unpack
 from .budget import Budget, OverCap
 from .calls import Answer, Call, Fault, Usage
@@ -39,7 +41,7 @@ def waiting_in(batch_id: str) -> Unfinished:
 
 
 def submit_batches(
-    record: Record, budget: Budget, settings: ModelSettings, calls: Sequence[Call]
+    record: Record, budget: Budget, settings: ModelSettings, options: BuildOptions, calls: Sequence[Call]
 ) -> dict[str, Unfinished]:
     """What each call now waits for."""
     if calls[0].request.prompt not in DOCUMENT_PROMPTS and batched_prompts(record) & DOCUMENT_PROMPTS:
@@ -52,7 +54,7 @@ def submit_batches(
     outcomes = {call.key: worn_out for call in calls if tries[call.key] > settings.retries}
     for part in _parts([call for call in calls if call.key not in outcomes]):
         with closing(_connect(part[0].route, settings)) as claude:
-            outcomes |= _submit(record, budget, claude, part)
+            outcomes |= _submit(record, budget, options, claude, part)
     return outcomes
 
 
@@ -74,7 +76,9 @@ def _parts(calls: Sequence[Call]) -> list[list[Call]]:
     return parts
 
 
-def _submit(record: Record, budget: Budget, claude: "Claude", calls: list[Call]) -> dict[str, Unfinished]:
+def _submit(
+    record: Record, budget: Budget, options: BuildOptions, claude: "Claude", calls: list[Call]
+) -> dict[str, Unfinished]:
     outcomes, numbers = {}, {}
     with record.writing() as connection:
         for at, call in enumerate(calls):
@@ -98,7 +102,8 @@ def _submit(record: Record, budget: Budget, claude: "Claude", calls: list[Call])
     with record.writing() as connection:
         route = calls[0].route
         where = {"base_url": route.base_url, "api_key_variable": route.api_key_variable}
-        connection.execute(BATCHES.insert(), {"batch_id": batch_id, "submitted_at": now(), **where})
+        by = {"build_id": budget.build_id, "options": msgspec.json.encode(options).decode()}
+        connection.execute(BATCHES.insert(), {"batch_id": batch_id, "submitted_at": now(), **where, **by})
         for call in calls:
             request = {"prompt": call.request.prompt, "request": pack(call.request.content)}
             row = {"batch_id": batch_id, "key": call.key, "call": numbers[call.key], **request}
@@ -122,6 +127,17 @@ def collect_batches(record: Record, settings: ModelSettings) -> list[str]:
             _take_in(record, Budget(settings, ""), batch.batch_id, answers)
             collected.append(batch.batch_id)
     return collected
+
+
+def follow_up(record: Record, batch_id: str) -> BuildOptions:
+    """How to go on unattended, within the limits that the build which sent this batch was given."""
+    batch = record.select(BATCHES.select().where(BATCHES.c.batch_id == batch_id))[0]
+    given = msgspec.json.decode(batch.options, type=BuildOptions)
+    left = 0.0 if given.sample else given.max_cost
+    if left:
+        spent = spend(record, batch.build_id)
+        left = max(0.0, left - spent.cost_usd - spent.reserved_usd)
+    return BuildOptions(engine=given.engine, max_cost=left, batch=True)
 
 
 def _take_in(record: Record, budget: Budget, batch_id: str, answers: dict[str, Answer]) -> None:

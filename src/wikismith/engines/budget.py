@@ -36,7 +36,7 @@ class Budget:
         self.prices = Prices(settings.prices)
         self.build_cap = settings.max_cost_per_build if max_cost is None else max_cost
         self._settings = settings
-        self._build_id = build_id
+        self.build_id = build_id
 
     def reserve(
         self, connection: sa.Connection, call: Call, *, batched: bool = False
@@ -48,7 +48,7 @@ class Budget:
             if reason := self._shortfall(connection, call, most, start_at):
                 return OverCap(reason, may_pass=in_flight > 0)
         row = {
-            "build_id": self._build_id,
+            "build_id": self.build_id,
             "key": call.key,
             "task": call.task,
             "prompt": call.request.prompt,
@@ -63,7 +63,7 @@ class Budget:
             "expires_at": start_at + _TIMEOUTS_IN_A_LEASE * self._settings.timeout,
         }
         number = connection.execute(CALLS.insert().returning(CALLS.c.number), row).scalar_one()
-        _charge(connection, self._build_id, start_at, most)
+        _charge(connection, self.build_id, start_at, most)
         return Reservation(number, start_at)
 
     def settle(self, connection: sa.Connection, number: int, status: str, usage: Usage | None) -> None:
@@ -93,7 +93,7 @@ class Budget:
         return len(held) - len(abandoned)
 
     def _shortfall(self, connection: sa.Connection, call: Call, most: float, start_at: float) -> str | None:
-        build, day = _accounts(self._build_id, start_at)
+        build, day = _accounts(self.build_id, start_at)
         caps = (
             (build, self.build_cap, "this build; build again, or raise --max-cost"),
             (day, self._settings.max_cost_per_day, "a day; wait, or raise models.max_cost_per_day"),

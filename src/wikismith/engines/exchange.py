@@ -127,7 +127,7 @@ def _read_line(text: str, model: str | None) -> tuple[str, Answer]:
         raise ValueError("the model refused")
     if answer.ending == "ok":
         msgspec.json.decode(unfenced(answer.text), type=dict)
-    if not (model or answer.model):
+    if (model or answer.model) in ("", "offline"):  # "offline" marks the claims that need no gate
         raise ValueError("it names no model; give one with --model")
     return line.custom_id, Answer(answer.text, model or answer.model, answer.usage, answer.ending)
 

@@ -135,7 +135,7 @@ class Engines:
         if exchanged := [call for call in calls if call.route.engine == "exchange"]:
             problems |= queue_for_exchange(record, exchanged)
         if self._options.batch and (batched := [call for call in calls if can_batch(call.route, models)]):
-            problems |= submit_batches(record, self.budget, models, batched)
+            problems |= submit_batches(record, self.budget, models, self._options, batched)
         if rest := [call for call in calls if call.key not in problems]:
             problems |= Purchase(record, self.budget, models, self._build_id, known).make(rest)
         return problems

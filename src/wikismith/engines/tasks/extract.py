@@ -22,7 +22,8 @@ from .extracted import CitedClaims, DescribedClaims, believed, check_citations, 
 _MOST_SPLITS = 3
 _SENTENCES_OF_CONTEXT = 2
 _NUMBER_OR_NAME = re.compile(
-    r"\d|(?<=[\w,;:] )[A-ZÀ-ÞΑ-ΩА-Я]\w|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|hundred)\b"
+    r"\d|(?<=[\w,;:] )[A-ZÀ-ÞΑ-ΩА-Я]\w"
+    r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|hundred)\b"
 )
 _MARKS = re.compile(r"^\([^)]*\) ")
 

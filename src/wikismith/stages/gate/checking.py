@@ -14,7 +14,6 @@ from ...engines.seam import UNREADABLE, Unfinished
 from ...engines.tasks.extract import ExtractJob
 from ...engines.tasks.extract_jobs import model_jobs
 from ...engines.tasks.supervise import Passage, Statement, supervise
-from ...readers.images import load_image
 from ...store.cache import KEY
 from ...store.tables import View
 from ..context import Context
@@ -65,7 +64,7 @@ def check_claims(
 def _rejects(
     view: View, context: Context, revisions: pl.DataFrame, buy: bool, waiting: dict[str, Unfinished]
 ) -> list[dict[str, Any]]:
-    load = partial(load_image, context.workspace) if context.workspace.settings.models.images else None
+    load = partial(lambda *_: None, context.workspace) if context.workspace.settings.models.images else None
     jobs = model_jobs(view, revisions["document_hash"].to_list(), load)
     each_revision = revisions.select(KEY, "document_hash", "char_start", "char_end", "statement")
     passages = [

@@ -12,6 +12,8 @@ BATCHES = sa.Table(
     "batches",
     METADATA,
     sa.Column("batch_id", sa.Text, primary_key=True),
+    sa.Column("build_id", sa.Text, nullable=False),
+    sa.Column("options", sa.Text, nullable=False),  # that build's, as JSON
     sa.Column("base_url", sa.Text, nullable=False),
     sa.Column("api_key_variable", sa.Text, nullable=False),
     sa.Column("submitted_at", sa.Text, nullable=False),

@@ -1,4 +1,4 @@
-"""The documents that an offline build has served. Their verbatim claims stand in until a model's are ready."""
+"""Documents that an offline build has served. Their verbatim claims stand in until a model's are ready."""
 
 from collections.abc import Iterable
 

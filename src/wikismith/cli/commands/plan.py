@@ -1,0 +1,55 @@
+from typing import Any, get_args
+
+import click
+
+from ...core.options import BuildOptions
+from ...core.workspace import Workspace
+from ...engines.seam import TaskName
+from ..options import engine_option, in_workspace, max_cost_option
+from ..output import print_json, print_table, progress_bars, say
+
+
+@click.command("plan")
+@engine_option
+@max_cost_option
+@click.option("--batch", is_flag=True, help="Price it as Message Batches.")
+@click.option("--sample", type=click.IntRange(min=1), metavar="N", help="Plan extraction for only N sources.")
+@click.option("--refresh", multiple=True, type=click.Choice(get_args(TaskName)), help="Plan to ask it again.")
+@in_workspace
+def command(workspace: Workspace, as_json: bool, **options: Any) -> None:
+    """Say what a build would ask of models and what it would cost. It sends nothing and needs no key."""
+    from ...build.plan import plan_build
+
+    with progress_bars():
+        plan = plan_build(workspace, BuildOptions(**options))
+    if as_json:
+        print_json(plan)
+        return
+    if not plan.tasks:
+        say("A build would send no request and cost nothing.")
+        return
+    print_table(
+        [
+            {
+                "task": each.task,
+                "model": each.model or each.engine,
+                "requests": f"{'' if each.exact else '~'}{each.requests:,}",
+                "tokens in": f"{each.input_tokens:,}",
+                "tokens out": f"{each.output_tokens:,}",
+                "cost": f"${each.cost_usd:,.2f}",
+            }
+            for each in plan.tasks
+        ]
+    )
+    say(
+        f"\nAbout {plan.requests:,} requests and ${plan.cost_usd:,.2f}, at the prices of {plan.prices_dated}."
+    )
+    say("Tokens, and counts marked ~, are estimates: later requests depend on earlier replies.")
+    if plan.cost_usd > plan.max_cost_usd:
+        say(
+            f"A build stops at ${plan.max_cost_usd:,.2f} and leaves the rest pending; --max-cost raises that."
+        )
+    for model in plan.unpriced_models:
+        say(
+            f"{model} has no listed price. If it is paid for, add it under [models.prices] in wikismith.toml."
+        )
