@@ -7,29 +7,46 @@ from ...core.claims import Name, Triple
 from .lexicon import FUNCTION_WORDS, NEVER_A_NAME
 
 _BRACKETED = re.compile(
-    r" ?[(（] ?(?:the |or |abbreviated (?:as )?)?[\"“`]? ?([^()（）\[\],;\"”`]{2,80}?) ?[\"”`]?(?: ?\[\w+\])? ?[),;）]"
+    r" ?[(（] ?(?:the |or |abbreviated (?:as )?)?[\"“`]? ?([^()（）\[\],;\"”`]{2,80}?) ?[\"”`]?"
+    r"(?: ?\[\w+\])? ?[),;）]"
 )
 _ACRONYM = re.compile(r"(?=(?:[^A-Z]*[A-Z]){2})[A-Za-z][A-Za-z\d&.-]{1,9}")
 _WORDS_BEFORE = re.compile(r"[\w’'&-]+(?:(?: ?[-–,] | )[\w’'&-]+)*(?=[\"”`]?(?: ?\[\w+\])?$)")
+_NAME_AT_THE_END = re.compile(r"[A-Z]\w+(?: (?:of |the |for |and )*[A-Z]\w+)+$")
 _PIECE = re.compile(r"[^\W_][\w’']*")
 _CUE = re.compile(
-    r" ?(?:[,(]|\([^()]*\) ?,?)? ?(?:(?:is|was|are|which is|who is) )?"
-    r"(?:(?:(?:also|better|commonly|formerly|previously|originally|often|simply|otherwise|now|popularly) )+"
-    r"(?:known (?:simply )?as|called|named|referred to as|spelled|spelt)|known as|a\.?k\.?a\.?|nicknamed|formerly"
-    r"|abbreviated(?: as| to)?|short for|stands for|(?:was |has been )?renamed(?: to| as)?|doing business as"
-    r"|trading as|changed its name to|n[ée]e) (?:the )?[\"“'`]? ?"
+    r" ?(?:[,(]|\([^()]*\) ?,?)? ?(?:(?:is|was|are|were|which is|who is) )?"
+    r"(?:(?:(?:also|better|best|more|often|otherwise|now|then|later|\w+ly) )+"
+    r"(?:(?:known|referred to) (?:\w+ly )?as|called|named|spelled|spelt)|known (?:\w+ly )?as|a\.?k\.?a\.?"
+    r"|nicknamed|formerly|abbreviated(?: as| to)?|short for|stands for|doing business as|trading as"
+    r"|(?:(?:was|has been|later) )*renamed(?: to| as)?|changed its name to"
+    r"|(?<=[,(] )(?:now|officially)|(?<=\()(?:now|officially)"
+    r"|(?:(?:better |also )?known by|\w+ under) (?:the|his|her) (?:pseudonym|(?:pen|stage) name)s?"
+    r"|(?:pseudonym|(?:pen|stage|real|birth) name)) (?:the )?[\"“'`]? ?"
+)
+_ONE_MORE = re.compile(r" ?[\"”]? or (?:simply |just )?(?:the )?[\"“]? ?")
+# The same name in another script or language: "Moscow (Russian: Москва)".
+_IN_ANOTHER_LANGUAGE = re.compile(
+    r" ?\( ?(?:(?:[a-z]+ )?(?:[A-Z][a-z]+(?:ese|ish|ian|an|ic|ch)|Greek|Hindi|Urdu|Hebrew|Sanskrit|Thai) ?: "
+    r"([^\W\d][^\x00-\x1f!-,.-@\[\]]{1,50}?)|([^\x00-\u036f\u2000-\u206f]{2,30}?)) ?[),;]"
 )
 _HAS_A_CUE = re.compile(
-    r"known|called|named|referred|spel[lt]|a\.?k\.?a|formerly|abbrevi|short for|stands for|ing (?:business )?as|name to"
+    r"known|called|name|referred|spel[lt]|a\.?k\.?a|formerly|abbrevi|short|stands for|(?:business|trading) as"
+    r"|pseudonym|officially|\("
 )
-_GOES_ON = re.compile(r"[’']s\b| (?:of|employees?|staff|members?|executives?)\b")
+_GOES_ON = re.compile(
+    r" ?[’']s\b|-| (?!(?:is|was|are|were|or|and|in|on|has|had|after|until|since|\w+ed)\b)[a-z]"
+)
+_AFTER_A_PREPOSITION = re.compile(r"\b(?:of|in|at|from|by|for) (?:the )?$")
+_GIVES_THE_MAIN_NAME = re.compile(r"short for|stands for|renamed|name to|\bnow ")
+_MOST_NAMES = 30
 _FOR_SHORT = re.compile(r"[,(] ?(?:or )?[\"“]?([\w.-]+)[\"”]? for short")
 
 
 def stated_aliases(text: str, names: Sequence[Name]) -> list[Triple]:
     """Each has the full or the first name as its subject."""
     pairs = list(_acronyms(text)) if "(" in text or "（" in text else []
-    if _HAS_A_CUE.search(text) or "for short" in text:
+    if _HAS_A_CUE.search(text):
         pairs += _cued(text, [name.text for name in names if name.basis != "phrase"])
     return [Triple(name, "alias", alias) for name, alias in dict.fromkeys(pairs) if name != alias]
 
@@ -44,7 +61,7 @@ def _acronyms(text: str) -> Iterator[tuple[str, str]]:
             continue
         last_word = before[0].rpartition(" ")[2]
         if " " not in inside:
-            if long := spelled_out(inside, before[0]):
+            if long := spelled_out(inside, before[0]) or _contracted(inside, before[0]):
                 yield long, inside
         elif _ACRONYM.fullmatch(last_word) and spelled_out(last_word, inside) == inside.removeprefix("The "):
             yield inside.removeprefix("The "), last_word
@@ -61,6 +78,15 @@ def spelled_out(acronym: str, words: str) -> str | None:
         if (lower[0] not in NEVER_A_NAME or pieces[first][0].istitle()) and _spells(letters, lower):
             return words[pieces[first].start() :].removeprefix("The ")
     return None
+
+
+def _contracted(acronym: str, words: str) -> str | None:
+    """A name that has the acronym's letters in order, if not at the starts of its words."""
+    name = _NAME_AT_THE_END.search(words)
+    if not name or len(acronym) < 3 or not acronym.isupper() or not acronym.isalpha():
+        return None
+    long = name[0].removeprefix("The ")
+    return long if long[0] == acronym[0] and re.search(".*".join(acronym), long.upper()) else None
 
 
 def _spells(letters: str, words: list[str]) -> bool:
@@ -80,19 +106,31 @@ def _spells(letters: str, words: list[str]) -> bool:
 
 
 def _cued(text: str, names: list[str]) -> Iterator[tuple[str, str]]:
-    longest_first = sorted(names, key=len, reverse=True)
+    longest_first = sorted(names, key=len, reverse=True)[:_MOST_NAMES]
     for name in longest_first:
         start = text.find(name)
-        end = start + len(name) + text.startswith(tuple('"”`'), start + len(name))
-        # In "the founder of Acme, known as Bob" the alias is not Acme's.
-        if start < 0 or re.search(r"\b(?:of|in|at|from|by|for) (?:the )?$", text[max(0, start - 9) : start]):
+        if start < 0 or any(name != other and other.endswith(name) for other in longest_first):
             continue
-        if any(name != other and other.endswith(name) for other in names):
+        end = start + len(name) + text.startswith(tuple('"”`'), start + len(name))
+        is_bracketed = text.startswith((" (", "("), end)
+        # In "the founder of Acme, known as Bob" the alias is not Acme's.
+        if _AFTER_A_PREPOSITION.search(text, max(0, start - 10), start) and not is_bracketed:
             continue
         if short := _FOR_SHORT.match(text, end + text.startswith(" (", end)):
             yield name, short[1]
-        elif cue := _CUE.match(text, end):
-            alias = next((other for other in longest_first if text.startswith(other, cue.end())), None)
-            if alias and not _GOES_ON.match(text, cue.end() + len(alias)):
-                is_newer = re.search("short for|stands for|renamed|name to|now ", cue[0])
-                yield (alias, name) if is_newer else (name, alias)
+        elif foreign := _IN_ANOTHER_LANGUAGE.match(text, end):
+            yield name, foreign[1] or foreign[2]
+        if cue := _CUE.match(text, end):
+            for alias in _names_at(text, cue.end(), longest_first):
+                yield (alias, name) if _GIVES_THE_MAIN_NAME.search(cue[0]) else (name, alias)
+
+
+def _names_at(text: str, position: int, names: list[str]) -> Iterator[str]:
+    while alias := next((name for name in names if text.startswith(name, position)), None):
+        position += len(alias)
+        if _GOES_ON.match(text, position):
+            return
+        yield alias
+        if not (more := _ONE_MORE.match(text, position)):
+            return
+        position = more.end()

@@ -4,7 +4,7 @@ import re
 
 from ...core.claims import Name
 from . import lexicon
-from .lexicon import FUNCTION_WORDS, HEADS, SELF_NOUNS, UNSPACED, VAGUE_ADJECTIVES, VAGUE_NOUNS
+from .lexicon import FUNCTION_WORDS, HEADS, SELF_NOUNS, VAGUE_ADJECTIVES, VAGUE_NOUNS
 from .phrases import is_noun
 
 _QUOTES = "\"“”'‘’`"
@@ -25,17 +25,14 @@ _GLOSSARY_ENTRY = re.compile(
     r"([^\W\d][\w ./-]{1,40}?)(?: \([^)]*\))?(?::| [—–-]{1,2}) (?:An?|The) (?=[a-z])"
 )
 _UNSPACED_DEFINITION = re.compile(
-    rf"([\w{UNSPACED} ·・-]{{2,20}}?) ?(?:[（(][^）)]*[）)])?(?:是一[个种家款名位座部项]|是指|とは|は、?.*(?:である|です)。)"
-)
-_NOT_A_CLASS = frozenset(
-    "bit lot few little good bad great better best worse same only first last most result problem mistake "
-    "reason case matter must pain waste way key point exception example subject".split()
+    r"(?![这那它他她我你其该私彼]|これ|それ|今日)([\w ·・-]{2,20}?) ?(?:[（(][^）)]*[）)])?"
+    r"(?:是一[个种家款名位座部项]|是指|とは|は.*(?:である|です)。)"
 )
 _RELATIVE_CLAUSE = re.compile(r"(?:[\w-]+ ){0,3}[a-z]+s (?:that|which|who|used|whose|designed)\b")
 _PREDICATE_WORD = re.compile(r"[\w-]+|[,.;:(]")
 _SELF_DESCRIPTION = re.compile(
     rf"This (?:{SELF_NOUNS}) (?:\w+ly )?(?:describes|proposes|defines|specifies|introduces|documents|outlines"
-    r"|presents|explains|covers|records|sets out|standardi[sz]es|aims to|is an?)\b"
+    r"|presents|explains|covers|records|sets out|standardi[sz]es|is an?)\b"
     rf"|The (?:\w+ )?(?:goal|purpose|aim|intent) of this (?:{SELF_NOUNS}) is\b"
 )
 
@@ -49,10 +46,9 @@ def defined_term(text: str) -> Name | None:
     if (copula := _COPULA.search(text, 0, 260)) and (term := _subject_defined(text, copula)):
         return term
     if (found := _GLOSSARY_ENTRY.match(text)) and _is_a_term(found[1].split()):
-        return Name(found[1], "defined", _category(found[1], text[found.end() :]))
+        return Name(found[1], "defined", "concept" if " " in found[1] and found[1][1:].islower() else "")
     if not text.isascii() and (found := _UNSPACED_DEFINITION.match(text)):
-        if not found[1].startswith(tuple("这那它他她我你其该") + ("これ", "それ", "私", "彼", "今日")):
-            return Name(found[1].strip(), "defined")
+        return Name(found[1].strip(), "defined")
     return None
 
 
@@ -68,34 +64,38 @@ def _subject_defined(text: str, copula: re.Match[str]) -> Name | None:
     if not subject:
         return None
     term = subject["term"].strip(_QUOTES + " ")
-    is_marked = subject["term"][0] in _QUOTES and subject["term"].rstrip()[-1] in _QUOTES
+    is_marked = subject["term"][0] in _QUOTES and subject["term"].rstrip()[-1:] in _QUOTES
     words = term.split()
-    if not _is_a_term(words) or "`" in term:
-        return None
-    predicate = text[copula.end() :]
     article = (subject["article"] or "").lower()
-    is_name = words[-1][0].isupper() or not words[-1].isalpha()
+    predicate = text[copula.end() :]
+    # "Choosing names is an art" is about an act, and "a steering council is ..." about a thing.
+    is_an_act = len(words) > 1 and not article and words[0].endswith("ing") and words[1].islower()
+    if not _is_a_term(words) or "`" in term or is_an_act:
+        return None
     if not copula["naming"] and not _gives_a_class(copula, predicate, is_marked):
         return None
-    if not is_name and not is_marked:
-        if (
-            not is_noun(words[-1].lower())
-            or words[-1].lower() in VAGUE_NOUNS
-            or copula["verb"] in ("was", "were")
-        ):
-            return None
-        # "The steering council is a committee" defines; "the cause is a bug" and "the owner is the user" do not.
-        if article == "the" and (len(words) == 1 or copula["article"] not in ("a ", "an ", None)):
-            return None
+    is_name = words[-1][0].isupper() or not words[-1].isalpha()
+    if not is_name and not is_marked and not _is_a_kind_of_thing(words, article, copula):
+        return None
     if len(words) > 1 and not is_name and subject.start("term") == 0 and term[1:].islower():
         term = term if words[0].lower() in lexicon.NATIONALITIES else term[0].lower() + term[1:]
-    return Name(term, "defined", _category(term, predicate))
+    # "pip is a tool" names one thing; "a frontend is a tool" names a kind.
+    is_one_thing = not term.islower() or (len(words) == 1 and not article and copula["verb"] == "is")
+    return Name(term, "defined", _category(predicate) if is_one_thing else "concept")
+
+
+def _is_a_kind_of_thing(words: list[str], article: str, copula: re.Match[str]) -> bool:
+    noun = words[-1].lower()
+    if not is_noun(noun) or noun in VAGUE_NOUNS or copula["verb"] in ("was", "were"):
+        return False
+    # "The steering council is a committee" defines; "the owner is the first user" does not.
+    return article != "the" or (len(words) > 1 and copula["article"] in ("a ", "an ", None))
 
 
 def _gives_a_class(copula: re.Match[str], predicate: str, is_marked: bool) -> bool:
     first = predicate.partition(" ")[0].rstrip(".,")
     if copula["article"]:
-        return first not in _NOT_A_CLASS or copula["article"] == "one of "
+        return copula["article"] == "one of " or lexicon.NOT_A_CLASS.isdisjoint((first, _head(predicate)))
     if copula["verb"] != "are" or first in FUNCTION_WORDS or first.endswith(("ed", "ly", "ing")):
         return False
     return (is_marked and is_noun(first)) or bool(_RELATIVE_CLAUSE.match(predicate))
@@ -109,7 +109,7 @@ def _is_a_term(words: list[str]) -> bool:
         inner = [word for word in words if word.islower()]
         is_joined = all(word in ("of", "the", "for") or word in lexicon.NAME_PARTICLES for word in inner)
         return is_joined and len(words) < 9 and lower[0] not in FUNCTION_WORDS
-    if len(words) > 4 or lower[0] in VAGUE_ADJECTIVES or (len(words) > 1 and lower[0].endswith("ing")):
+    if len(words) > 4 or lower[0] in VAGUE_ADJECTIVES:
         return False
     if len(words) == 1 and (lower[0] in lexicon.NEVER_A_NAME or lower[0] in VAGUE_NOUNS):
         return False
@@ -120,17 +120,17 @@ def _is_a_term(words: list[str]) -> bool:
     )
 
 
-def _category(term: str, predicate: str) -> str:
-    """From the noun that the definition gives: "is a mainland fishing town with ..." makes a place."""
-    if term.islower():
-        return "concept"
+def _category(predicate: str) -> str:
+    return HEADS.get(_head(predicate), "person" if re.match(r"[\w -]{3,60},? who\b", predicate) else "")
+
+
+def _head(predicate: str) -> str:
+    """The noun that a definition gives: "town" in "mainland fishing town with one slipway"."""
     noun = ""
     for word in _PREDICATE_WORD.findall(predicate, 0, 120):
-        if word == "who":
-            return "person"
         if (word in FUNCTION_WORDS and word != "and") or not word[0].isalnum():
             break
         if noun in HEADS and (word.endswith(("ed", "ing")) or word in lexicon.VERBS):
             break
         noun = word
-    return HEADS.get(noun, "")
+    return noun

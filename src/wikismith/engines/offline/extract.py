@@ -25,6 +25,8 @@ def extract_claims(document: Document) -> list[Claim]:
     claims = []
     for passage in find_passages(document):
         in_header = id(passage.sentences[0].block) in header_blocks
+        if in_header and passage.statement.replace(":", "") == label:
+            continue
         about = label if in_header and len(label) <= _LONGEST_LABEL else ""
         claims += _claims(passage, [_read(s, finder, document) for s in passage.sentences], about)
     return claims

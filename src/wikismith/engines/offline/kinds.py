@@ -4,12 +4,12 @@ import re
 
 from ...core.claims import ClaimKind
 from ...core.documents import Block
-from .lexicon import CAPITALS, DETERMINERS, FUNCTION_WORDS, NEVER_A_NAME, PLAIN_VERBS
+from .lexicon import CALENDAR, CAPITALS, COMMANDS, DETERMINERS, FUNCTION_WORDS, NEVER_A_NAME, any_of
 
 _BELIEVES = (
-    "thinks|thought|believes?|believed|argues?|argued|feels|felt|suspects|suspected|doubts|doubted|fears|feared"
-    "|claims|claimed|contends|contended|insists|insisted|suggests|suggested|recommends|recommended|worries"
-    "|predicts|predicted|speculates|speculated|alleges|alleged|reckons|prefers|disagrees|disagreed|think"
+    "thinks?|thought|believes?|believed|argues?|argued|feels|felt|suspects|suspected|doubts|doubted|fears"
+    "|feared|claims|claimed|contends|contended|insists|insisted|suggests|suggested|recommends|recommended"
+    "|worries|predicts|predicted|speculates|speculated|alleges|alleged|reckons|prefers|disagrees|disagreed"
 )
 _SAYS = (
     "says|said|wrote|writes|told|tells|explains|explained|noted|reported|announced|stated|confirmed|warned"
@@ -34,19 +34,16 @@ _UNOWNED_OPINION = re.compile(
     r"|elegant|overrated|underrated|disappointing|(?:bad|good|great) idea|mistake))\b"
 )
 _PLAN = re.compile(
-    r"\b(?:(?:plans?|planning|planned|intends?|aims|hopes?|proposes|proposed|expects|(?:is|are|am) going"
-    r"|(?:is|are) (?:scheduled|expected|due|set|slated)) to (?!the\b|an?\b)|(?:is|are) (?:planned|scheduled) for"
-    r"|(?:is|are) considering|(?:I|[Ww]e)(?: will|[’']ll) )"
+    r" (?<!you )(?:(?:plans?|planning|planned|intends?|hopes?|proposes|proposed|expects|(?:is|are|am) going"
+    r"|(?:is|are) (?:scheduled|due|set|slated)) to (?!the\b|an?\b)|(?:is|are) (?:planned|scheduled) for"
+    r"|(?:is|are) considering)|^(?:I|We)(?: will|[’']ll) "
 )
-_WILL = re.compile(r"\b(?:will|shall) ")
+_WILL = re.compile(r" (?:will|shall|expected to) ")
 _AHEAD = re.compile(
-    r"\b(?:next (?:week|month|year|quarter|sprint)|tomorrow|soon|in the future|(?:by|in|on) (?:\d|Q\d|[JFMASOND][a-z]+\b))"
+    r"\b(?:next (?:week|month|year|quarter|sprint)|tomorrow|soon|in the future"
+    rf"|(?:[Bb]y|[Ii]n|[Oo]n|[Ff]rom) (?:\d{{4}}|(?:\d\d? )?(?=[A-Z])(?i:{any_of(CALENDAR)})\b))"
 )
 _NAMED_DOER = re.compile(rf"(?:The )?{_WORD_OF_NAME}(?: {_WORD_OF_NAME})+ will ")
-_IMPERATIVES = PLAIN_VERBS | frozenset(
-    "call check click close copy delete download edit email enter go mark open press restart save select set "
-    "type update upload wait".split()
-)
 _COMMAND = re.compile(
     r"(?:(?:If|When|To|Before|After|Once) [^,]{3,120}, |(?:Then|First|Next|Finally),? |Please )?(\w+) (\S+)"
 )
@@ -96,7 +93,7 @@ def _is_command(text: str, block: Block) -> bool:
     verb, following = found[1].lower(), found[2]
     if verb in ("do", "never", "always"):
         return verb != "do" or following == "not"
-    if verb in _IMPERATIVES:
+    if verb in COMMANDS:
         return block.kind == "step" or following in DETERMINERS or not following[0].islower()
     takes_an_object = following in ("the", "a", "an", "your") or following[0].isupper()
     is_plain_word = verb not in FUNCTION_WORDS and not verb.endswith(("s", "ed", "ing", "ly"))

@@ -40,6 +40,12 @@ NAME_PARTICLES = _words("name_particles")
 PLACE_MODIFIERS = _words("place_modifiers")
 NATIONALITIES = _words("nationalities")
 GIVEN_NAMES = _words("given_names")
+COMMANDS = PLAIN_VERBS | _words("commands")
+NOT_A_CLASS = _words("not_a_class")
+HYPHEN_ENDINGS = _words("hyphen_endings")
+NOBLE_TITLES = _words("noble_titles")
+NOUNS_ALL_THE_SAME = _words("nouns_all_the_same")
+NOT_A_SERIES = CALENDAR | _words("not_a_series")
 NEVER_A_NAME = FUNCTION_WORDS | CALENDAR | DOCUMENT_WORDS | HONORIFICS
 
 # A noun, and the category of the things that it stands for.

@@ -14,16 +14,19 @@ _CODE = re.compile(r"`([^`]+)`")
 _NOT_PROSE = re.compile(r"`[^`]+`|(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+(?=@\w)")
 _IDENTIFIER = re.compile(r"[._]{0,2}[A-Za-z][\w.-]{1,48}\w")
 _BARE_IDENTIFIER = re.compile(
-    r"(?<![\w./@-])(?:[a-z][a-z\d]*(?:_[a-z\d]+)+|[a-z][\w-]+\.(?:py|js|toml|json|ya?ml|cfg|md|txt|sh))(?![\w/@]|\.\w)"
+    r"(?<![\w./@-])(?:[a-z][a-z\d]*(?:_[a-z\d]+)+|[a-z][\w-]+\.(?:py|js|toml|json|ya?ml|cfg|md|txt|sh))"
+    r"(?![\w/@]|\.\w)"
 )
 _UNSPACED_NAME = re.compile(
     r"[《「『]([^《》「」『』。，、]{2,20})[》」』]|([\u30a1-\u30fa][\u30a1-\u30fc]{2,})"
 )
 _PEOPLE_KEY = re.compile(
-    r"authors?|from|to|cc|present|attendees|participants|deciders|reviewers?|assignee|editors?|by|sponsor|.*delegate",
+    r"authors?|from|to|cc|present|attendees|participants|deciders|reviewers?|assignee"
+    r"|editors?|sponsor|.*delegate",
     re.IGNORECASE,
 )
-_AFTER_A_WORD = re.compile(r"(?<=[a-z,] )[^\W\d_]+")
+_AFTER_A_WORD = re.compile(r"(?:(?<=[^\W\d] )|(?<=, )|(?<=\b[A-Z]\. ))[^\W\d_]+")
+_LOWER_CASE_WORD = re.compile(r" [a-z]{4}")
 
 
 class NameFinder:
@@ -31,7 +34,8 @@ class NameFinder:
 
     def __init__(self, document: Document) -> None:
         prose = (block.text for block in document.blocks if block.kind not in ("heading", "code"))
-        self._written = Counter(_AFTER_A_WORD.findall(" | ".join(prose).replace("\n", " ")))
+        text = " | ".join(prose).replace("\n", " ")
+        self._written = Counter(_AFTER_A_WORD.findall(text))
 
     def names(self, text: str, block: Block) -> list[Name]:
         if block.kind == "code":
@@ -42,9 +46,14 @@ class NameFinder:
                 found += self._in_prose(
                     " ".join(value.split()), lists_people=bool(_PEOPLE_KEY.fullmatch(key))
                 )
+        elif _is_a_heading(text, block):
+            found += (name for name in self._in_prose(text) if name.category or self._is_used(name.text))
         else:
             found += self._in_prose(text)
         return found
+
+    def _is_used(self, name: str) -> bool:
+        return all(self._written[word] > 1 + self._written[word.lower()] for word in name.split())
 
     def _in_prose(self, text: str, lists_people: bool = False) -> Iterator[Name]:
         if "`" in text or "@" in text or "://" in text or "www." in text:
@@ -77,10 +86,22 @@ class NameFinder:
             return Name(run.text, "proper", run.category)
         # "Open Tidewatch" and "Using Acme Cloud" start with an ordinary word.
         is_ordinary = lower or first.lower() in PLAIN_VERBS or first.endswith("ly")
-        if is_ordinary and rest[0].isupper() and rest.lower() not in NEVER_A_NAME:
-            if self._written[rest.partition(" ")[0]] > 1:
-                return Name(rest, "proper" if " " in rest else "capital", category_of_name(rest.split()))
+        is_known = rest[0].isupper() and self._written[rest.partition(" ")[0]] > 1
+        if is_ordinary and is_known and rest.lower() not in NEVER_A_NAME:
+            return Name(rest, "proper" if " " in rest else "capital", category_of_name(rest.split()))
         return Name(run.text, "capital", run.category)
+
+
+def _is_a_heading(text: str, block: Block) -> bool:
+    """A line in title case, whose capitals say nothing."""
+    is_a_line = block.kind == "paragraph" and len(block.text) < 140 and not text.endswith(".")
+    return (
+        is_a_line
+        and text.count(" ") > 3
+        and text.isascii()
+        and not _LOWER_CASE_WORD.search(text)
+        and "," not in text
+    )
 
 
 def _linked(text: str, block: Block) -> Iterator[Name]:
@@ -94,7 +115,9 @@ def _linked(text: str, block: Block) -> Iterator[Name]:
             continue
         # A label that repeats its target names it; any other may be just words to click on.
         target = re.sub(r"[\W_]", "", link.target.partition("#")[0].lower())
-        if re.sub(r"[\W_]", "", label.lower()) in target and (len(words) < 4 or "://" not in link.target):
-            yield Name(
-                label, "link" if "://" not in link.target else "identifier" if len(words) == 1 else "phrase"
-            )
+        if re.sub(r"[\W_]", "", label.lower()) not in target:
+            continue
+        if "://" not in link.target:
+            yield Name(label, "link")
+        elif len(words) < 4:
+            yield Name(label, "identifier" if len(words) == 1 else "phrase")

@@ -1,26 +1,28 @@
 """Cuts a document into passages that can be understood alone: each becomes one claim."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ...core.documents import Block, Document
 from ...core.sentences import sentence_spans
 from .boilerplate import ends_a_sentence, is_boilerplate, is_reference_entry, word_count
 from .lexicon import AUXILIARIES, INFLECTED_VERBS, SELF_NOUNS
 
-_MOST_SENTENCES = 3
-_LONGEST_PASSAGE = 600
+_MOST_SENTENCES = 4
+_LONGEST_PASSAGE = 700
 _LONGEST_LIST = 900
 _LONGEST_CODE = 160
+_MOST_ITEMS = 500
 _FINITE_VERBS = AUXILIARIES | INFLECTED_VERBS
 
 _LEANS = re.compile(
-    r"(?:(?:But|And|So|Yet|However|Also|Then|Thus|Now|Still|Unfortunately|In \d{4}|In (?:fact|addition)),? )?"
-    r"(?i:it(?:[’']s)?(?! (?:(?:is|was|would be|may be|seems) )?(?:\w+ly |also |not )?\w+ (?:to|that) )"
+    r"(?:(?:But|And|So|Yet|However|Also|Then|Thus|Now|Still|\w+ly|In \d{4}|In (?:fact|addition)),? )?"
+    r"(?i:it(?! (?:is|was|would be|may be|seems) (?:\w+ly |also |not )?\w+(?<!ed) (?:to|that) )"
     rf"|its|they|their|he|she|his|her|this(?! (?:{SELF_NOUNS}|section|year|week|month)\b)"
-    r"|these|those|that|such|both(?! \S+ and)|neither(?! \S+ nor)|the (?:former|latter)|doing so|if (?:so|not)"
-    r"|otherwise|instead(?! of)|for (?:example|instance)|in (?:this|that|such|these|either|other) (?:cases?|words)"
-    r"|as (?:such|a result(?! of))|therefore|hence|which|each of (?:these|them)|all of (?:these|them|this))\b"
+    r"|these|those|that|such|both(?! \S+ and)|neither(?! \S+ nor)|the (?:former|latter)|doing so|which"
+    r"|if (?:so|not)|otherwise|instead(?! of)|for (?:example|instance)|therefore|hence"
+    r"|in (?:this|that|such|these|either|other) (?:cases?|words)|as (?:such|a result(?! of))"
+    r"|(?:each|all|none|some|most) of (?:these|them|this))\b"
     r"|(?:But|Or|Nor|Because|Yes|No,|Not)\b|\(|它|他|她|这|其|该|これ|それ|彼"
 )
 
@@ -35,7 +37,8 @@ class Sentence:
 
 @dataclass(slots=True)
 class Passage:
-    sentences: list[Sentence] = field(default_factory=list)
+    sentences: list[Sentence]
+    lead_in: str = ""  # of a list too long for one claim, when this is a later part of it
 
     @property
     def statement(self) -> str:
@@ -45,7 +48,7 @@ class Passage:
             if unparted and not ends_a_sentence(text) and not text.endswith((" and", " or")):
                 text += ";"
             text += sentence.text if before.end == sentence.start else f" {sentence.text}"
-        return text
+        return f"{self.lead_in} … {text}" if self.lead_in else text
 
 
 def find_passages(document: Document) -> list[Passage]:
@@ -70,7 +73,13 @@ def find_passages(document: Document) -> list[Passage]:
             previous = sentence
         if previous and previous.text.endswith((":", "：")):
             introduced = _introduced(blocks, number)
-            passages[-1].sentences += [sentence for block in introduced for sentence in block]
+            for item in introduced:
+                if (
+                    item[-1].end - passages[-1].sentences[0].start > _LONGEST_LIST
+                    and item is not introduced[0]
+                ):
+                    passages.append(Passage([], previous.text if len(previous.text) < _LONGEST_CODE else ""))
+                passages[-1].sentences += item
             taken = number + 1 + len(introduced)
             previous = None
     return [passage for passage in passages if _states_something(passage)]
@@ -119,9 +128,9 @@ def _continues(passage: Passage, sentence: Sentence) -> bool:
 
 
 def _introduced(blocks: list[list[Sentence]], number: int) -> list[list[Sentence]]:
-    """The blocks after a colon that make no sense without it, as far as they fit in one claim."""
+    """The blocks after a colon that make no sense without it."""
     lead_in = blocks[number][-1]
-    following = blocks[number + 1 : number + 41]
+    following = blocks[number + 1 : number + 1 + _MOST_ITEMS]
     if not following or not following[0] or following[0][0].block.speaker != lead_in.block.speaker:
         return []
     first = following[0][0].block
@@ -139,13 +148,11 @@ def _introduced(blocks: list[list[Sentence]], number: int) -> list[list[Sentence
         ):
             break
         items.append(sentences)
-    if 2 * sum(_stands_alone(item[0].text) for item in items) > len(items):
-        return []
-    return [item for item in items if item[-1].end - lead_in.start <= _LONGEST_LIST]
+    return [] if 2 * sum(_stands_alone(item[0].text) for item in items) > len(items) else items
 
 
 def _stands_alone(text: str) -> bool:
-    if text[0].islower() or word_count(text) < 3:
+    if text[0].islower() or word_count(text) < 3 or _LEANS.match(text):
         return False
     return ends_a_sentence(text) or not _FINITE_VERBS.isdisjoint(text.split()[1:5])
 
@@ -155,7 +162,7 @@ def _states_something(passage: Passage) -> bool:
     text = first.text
     if last.text.endswith(("?", "？")) and all(s.text.endswith(("?", "？")) for s in passage.sentences):
         return bool(first.block.speaker) or any(map(str.isdigit, text))
-    if first is not last or first.block.cells or text.count(" ") > 7:
+    if first is not last or passage.lead_in or first.block.cells or text.count(" ") > 7:
         return True
     if text.endswith(":"):
         return word_count(text) > 4

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from .lexicon import (
-    AUXILIARIES,
     DETERMINERS,
     FUNCTION_WORDS,
+    NOUNS_ALL_THE_SAME,
     PREPOSITIONS,
     VAGUE_ADJECTIVES,
     VAGUE_NOUNS,
@@ -19,10 +19,21 @@ _OPENERS = (DETERMINERS - {"that", "this", "more", "most", "less"}) | (
     PREPOSITIONS - {"to", "as", "by", "like"}
 )
 _STOPS = FUNCTION_WORDS | VERBS
-_NOT_A_NOUN = ("ed", "ly", "able", "ible", "ous", "ful", "less", "ical", "ional", "ific", "ize", "ise", "est")
-_NOUNS_ALL_THE_SAME = frozenset(
-    "table cable variable executable assembly supply family anomaly speed feed seed bed test request manifest "
-    "interest forest digest harvest guest size prize enterprise exercise promise premise".split()
+_NOT_A_NOUN = (
+    "ed",
+    "ly",
+    "able",
+    "ible",
+    "ous",
+    "ful",
+    "less",
+    "ical",
+    "ional",
+    "ic",
+    "ize",
+    "ise",
+    "est",
+    "ive",
 )
 
 
@@ -34,34 +45,37 @@ def noun_phrases(text: str) -> Iterator[str]:
             continue
         # A phrase that runs into a name or a number only describes it.
         if words and (token in _STOPS or not (token[0].isalnum() or token[0] == "`")):
-            if phrase := _phrase(words, token):
-                yield phrase
-        words = [] if token.lower() in _OPENERS or token.endswith(("'s", "’s")) else None
-    if words and (phrase := _phrase(words, "")):
-        yield phrase
+            yield from _phrases(words, token)
+        opens = token.lower() in _OPENERS or token in VERBS or token.endswith(("'s", "’s"))
+        words = [] if opens or (words and token in (",", "and", "or")) else None
+    if words:
+        yield from _phrases(words, "")
 
 
 def is_noun(word: str) -> bool:
     if word in _STOPS or word in VAGUE_ADJECTIVES:
         return False
-    return not word.endswith(_NOT_A_NOUN) or word in _NOUNS_ALL_THE_SAME
+    return not word.endswith(_NOT_A_NOUN) or word in NOUNS_ALL_THE_SAME
 
 
-def _phrase(words: list[str], following: str) -> str | None:
-    while words and (words[0] in VAGUE_ADJECTIVES or words[0].endswith("ly")):
-        words = words[1:]
+def _phrases(words: list[str], following: str) -> list[str]:
+    """The phrase, and its last two words: a "structured knowledge base" is a "knowledge base"."""
     # A plural ends the phrase: what comes after it is a verb.
     for number, word in enumerate(words[:-1]):
         if word.endswith("s") and not word.endswith(("ss", "us", "is", "ics")):
             words, following = words[: number + 1], ""
             break
-    takes_an_object = following in DETERMINERS and following != "that"
-    if takes_an_object and following not in AUXILIARIES:
-        words = words[:-1]
+    if following in DETERMINERS and following != "that":
+        words = words[:-1]  # a verb, before its object
     while words and not is_noun(words[-1]):
         words = words[:-1]
-    if not words or len(words) > _MOST_WORDS or len(words[-1]) < 3:
-        return None
-    if len(words) == 1 and (words[0] in VAGUE_NOUNS or words[0].endswith("ing") or "-" in words[0]):
-        return None
-    return " ".join(words)
+    while words and (words[0] in VAGUE_ADJECTIVES or words[0].endswith("ly")):
+        words = words[1:]
+    if not words or len(words[-1]) < 3:
+        return []
+    if len(words) == 1:
+        is_modifier = "-" in words[0] and not words[0].endswith("ing")
+        return [] if words[0] in VAGUE_NOUNS or is_modifier else words
+    endings = [words] if len(words) <= _MOST_WORDS else []
+    endings += [words[-2:]] if len(words) > 2 and is_noun(words[-2]) else []
+    return [" ".join(ending) for ending in endings]

@@ -16,20 +16,29 @@ _WORD = (
     rf"(?:(?:[-&’'](?=[{CAPITALS}\d])|\.(?=[a-z\d])){_LETTER}+)*(?:\+\+|#)?)"
 )
 _JOINER = (
-    rf"(?: (?:of the|of|for|&|{any_of(NAME_PARTICLES)}(?: de[rn]| la)?))? |,? (?=Inc\b|Ltd\b|LLC\b)|[’']s "
+    rf"(?: (?:of the|of|for|the|&|{any_of(NAME_PARTICLES)}(?: de[rn]| la)?))? "
+    r"|,? (?=Inc\b|Ltd\b|LLC\b)|[’']s "
 )
+_NICKNAME = rf"(?: [\"“] ?[{CAPITALS}]\w+ ?[\"”](?= [{CAPITALS}]))?"
+_SYLLABLE = rf"(?:-(?!{any_of(lexicon.HYPHEN_ENDINGS)}\b)[a-z]{{2,5}}(?![\w-]))?"
 _NUMBER = r" v?\d+(?:\.[\dx]+)*[a-z]?(?![\w%:/]|[,.–-]\d)"
-_RUN = re.compile(rf"(?<!{_LETTER})(?<![@\\])(?<!\w\.){_WORD}(?:(?:{_JOINER}){_WORD})*({_NUMBER})?")
+_RUN = re.compile(
+    rf"(?<!{_LETTER})(?<![@\\])(?<!\w\.){_WORD}(?:{_NICKNAME}(?:{_JOINER}){_WORD}{_SYLLABLE})*({_NUMBER})?"
+)
+_EDITION = re.compile(r"\b[Tt]he ((?:1[89]|20)\d\d|\d+(?:st|nd|rd|th)) $")
+_YEAR = re.compile(r" (?:1[5-9]|20)\d\d")
 _COUNTED = re.compile(
     rf" (?i:{any_of(lexicon.CALENDAR - {'may'})}|percent|million|billion|times|years|days)\b| May"
 )
 _OPENS_A_CLAUSE = re.compile(r"(?:^|[:;.!?—–·|→] ?|[\"“‘(\[]|(?:^| )[-*'\"] ?)$")
 _ACTS_AS_A_PERSON = re.compile(
-    r",? who\b| \( ?(?:born|née|\d{1,2} [A-Z]\w+ \d{4})| (?:was born|thinks|believes|married|died)\b| <\S+@"
+    r",? who\b| \( ?(?:born|née|\d{1,2} [A-Z]\w+ \d{4}|[A-Z]\w+ \d{1,2} ?, \d{4} ?[-–])"
+    r"| (?:was born|thinks|believes|married|died)\b"
 )
+_DAYS = frozenset(word for word in lexicon.CALENDAR if word.endswith("day"))
+_KEY_WORDS = frozenset(("MUST", "SHOULD", "MAY", "SHALL", "NOT", "RECOMMENDS", "RECOMMEND", "AND", "OR"))
 _IS_SOMEWHERE = re.compile(r"(?:born|based|located|headquartered|lives?|lived|died|town|city) (?:in|of) $")
 _CAPITALS_THAT_ARE_NAMES = frozenset(("US", "WHO", "IT", "AS", "UN"))
-_TITLES = frozenset("king queen prince princess duke duchess earl count countess lord lady bishop".split())
 _SKIPPED_AT_THE_START = lexicon.FUNCTION_WORDS | lexicon.CALENDAR | lexicon.HONORIFICS
 
 
@@ -42,10 +51,10 @@ class Run(NamedTuple):
 def capitalised_runs(text: str) -> Iterator[Run]:
     for found in _RUN.finditer(text):
         words = found[0].split(" ")
-        if found[1] and (_COUNTED.match(text, found.end()) or re.fullmatch(r" (?:1[5-9]|20)\d\d", found[1])):
-            # "Windows 2000" is lost with "Paris 1990", but an id such as "RFC 2045" is kept.
-            if not words[-2].isupper() or _COUNTED.match(text, found.end()):
-                words.pop()
+        # "Windows 2000" is lost with "Paris 1990", but an id such as "RFC 2045" is kept.
+        is_a_year = found[1] and _YEAR.fullmatch(found[1]) and not words[-2].isupper()
+        if is_a_year or (found[1] and _COUNTED.match(text, found.end())):
+            words.pop()
         position = found.start()
         for part in _parts(words) if len(words) > 1 else [words]:
             position = text.index(part[0], position)
@@ -58,24 +67,39 @@ def _parts(words: list[str]) -> Iterator[list[str]]:
     """ "Bank of England" is one name, but "Ada Lovelace of Acme" and "Acme's Gangway" are two."""
     part: list[str] = []
     for number, word in enumerate(words):
-        if word in ("of", "for"):
-            head = part[-1].lower() if part else ""
-            if head not in _TITLES and HEADS.get(head, "person") in ("person", "system"):
-                yield from [part] if part else []
-                part = []
-                continue
-        elif word.endswith(("'s", "’s")):
-            if len(part) > 1 or words[-1].lower() not in HEADS or number < len(words) - 2:
-                yield [*part, word[:-2]]
-                part = []
-                continue
-        elif part and word.lower().rstrip(".") in lexicon.HONORIFICS and number < len(words) - 2:
-            if words[number + 1][0].isupper():
-                yield part
-                part = []
-        if part or word != "the":
+        rest = words[number + 1 :]
+        if word in _KEY_WORDS or (word in ("of", "for", "the") and not _takes(part, word)):
+            yield from [part] if part else []
+            part = []
+        elif word.endswith(("'s", "’s")) and (
+            len(part) > 1 or len(rest) != 1 or rest[0].lower() not in HEADS
+        ):
+            yield from [[*part, word[:-2]]] if word[:-2] else []
+            part = []
+        elif part and _starts_a_person(part, word, rest):
+            yield part
+            part = [word]
+        else:
             part.append(word)
     yield from [part] if part else []
+
+
+def _takes(part: list[str], joiner: str) -> bool:
+    head = part[-1].lower() if part else ""
+    if joiner == "the":  # "Bank of the West", "Rage Against the Machine", "Peter the Great"
+        return head in lexicon.GIVEN_NAMES or (len(part) > 1 and head in lexicon.FUNCTION_WORDS)
+    if joiner == "for":
+        return HEADS.get(head) == "organisation" or head in ("center", "centre")
+    return head in lexicon.NOBLE_TITLES or HEADS.get(head, "person") not in ("person", "system")
+
+
+def _starts_a_person(part: list[str], word: str, rest: list[str]) -> bool:
+    """ "Acme Chairman Jane Doe" and "Jamaican Roger Mais" each hold a person's name."""
+    if word.lower().rstrip(".") in lexicon.HONORIFICS:
+        return len(rest) > 1 and rest[0][0].isupper()
+    before = part[-1].lower()
+    is_described = before in lexicon.NATIONALITIES or HEADS.get(before) == "person"
+    return is_described and bool(rest) and word.lower() in lexicon.GIVEN_NAMES and len(part) == 1
 
 
 def _trimmed(words: list[str], text: str, start: int) -> Run | None:
@@ -90,10 +114,23 @@ def _trimmed(words: list[str], text: str, start: int) -> Run | None:
     if not words or len(words) > _MOST_WORDS or words[0][0].isdigit():
         return None
     is_label = len(words) == 1 or (len(words) == 2 and (words[1][0].isdigit() or len(words[1]) == 1))
-    if is_label and (len(words[0].rstrip(".")) < 2 or words[0].lower().rstrip(".") in lexicon.NEVER_A_NAME):
-        if words[0] not in _CAPITALS_THAT_ARE_NAMES:
-            return None
+    first = words[0].lower().rstrip(".")
+    if (
+        is_label
+        and (len(first) < 2 or first in lexicon.NEVER_A_NAME or first in ("e.g", "i.e"))
+        and words[0] not in _CAPITALS_THAT_ARE_NAMES
+    ):
+        return None
+    if words[0].partition("-")[0].lower() in lexicon.CALENDAR and words[0][-1].isdigit():
+        return None
     category = category_of_name(words)
+    # Each edition of an event is a thing of its own.
+    if len(words) > 1 and (edition := _EDITION.search(text, max(0, start - 12), start)):
+        return (
+            Run(text[edition.start(1) : start] + " ".join(words), False, "")
+            if text.startswith(words[0], start)
+            else None
+        )
     if not category and (titled or _ACTS_AS_A_PERSON.match(text, end)) and could_be_a_person(words):
         category = "person"
     elif not category and _IS_SOMEWHERE.search(text, max(0, start - 20), start):
@@ -115,13 +152,7 @@ def _is_skipped(words: list[str], opens: bool) -> bool:
 
 
 def _trails(word: str) -> bool:
-    lower = word.lower()
-    if word.isupper() and lower in lexicon.AUXILIARIES | {"not"}:
-        return True
-    return word in ("of", "for", "the", "&") or word in NAME_PARTICLES or lower in _DAYS
-
-
-_DAYS = frozenset(word for word in lexicon.CALENDAR if word.endswith("day"))
+    return word in ("of", "for", "the", "&", "Is", "The") or word in NAME_PARTICLES or word.lower() in _DAYS
 
 
 def category_of_name(words: list[str]) -> str:
@@ -139,7 +170,9 @@ def category_of_name(words: list[str]) -> str:
 
 def could_be_a_person(words: list[str]) -> bool:
     return len(words) < 7 and all(
-        word in NAME_PARTICLES or (not word[-1].isdigit() and word[0].isupper() and not _is_acronym(word))
+        word in NAME_PARTICLES
+        or word[0] in '"“”'
+        or (word[0].isupper() and not word[-1].isdigit() and not _is_acronym(word))
         for word in words
     )
 

@@ -40,13 +40,17 @@ def run(view: View, context: Context) -> Tables:
     spellings = choose_names(offered)
     documents = identify_documents(sources, spellings)
     spellings = spellings_decided(decisions, offered, document_spellings(documents, spellings))
-    mentions = link_names(claims, spellings).join(
+    mentions = link_names(claims, spellings, offered).join(
         categories_of(offered), on="key", how="left", maintain_order="left"
     )
     mentions = mentions.with_columns(
         pl.col("category").fill_null(""), wording=claims["wording"].gather(mentions["row"])
     )
     uses = mentions.unique(["source", "text"], keep="first", maintain_order=True)
+    topics = documents.select("source", topic=pl.coalesce("base", "key"))
+    uses = uses.join(topics, on="source", maintain_order="left").with_columns(
+        is_topic=pl.col("topic") == _KEY
+    )
 
     rulings = Rulings(decisions, uses, documents)
     groups = Groups(set(documents["key"]), rulings.kept_apart())
@@ -54,7 +58,7 @@ def run(view: View, context: Context) -> Tables:
     senses = find_senses(offered, uses, documents)
     plain_uses = uses.join(senses, on=["source", "key"], how="anti", maintain_order="left")
     meanings = pl.concat(
-        [senses, merge_names(plain_uses, stated_aliases(triples, spellings, documents), groups)]
+        [senses, merge_names(plain_uses, stated_aliases(triples, spellings, documents), claims, groups)]
     )
     meanings = meanings.filter(~_KEY.is_in(decided)).unique(
         ["source", "key"], keep="first", maintain_order=True
@@ -76,7 +80,7 @@ def run(view: View, context: Context) -> Tables:
     unnamed = unnamed_subjects(mentions, claims, documents)
     return public_tables(
         entities, used, pl.concat([mentions.select(unnamed.columns), unnamed]), triples, claims
-    ) | {"merges": explain_merges(groups, skipped, used, entities, claims["claim_id"])}
+    ) | {"merges": explain_merges(groups, skipped, used, documents, entities, claims["claim_id"])}
 
 
 def _read_claims(view: View, sources: pl.DataFrame) -> pl.DataFrame:

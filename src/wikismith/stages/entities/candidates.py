@@ -3,7 +3,7 @@
 import polars as pl
 
 from ...core.vocabulary import Vocabulary
-from ...engines.offline.lexicon import HEADS, NEVER_A_NAME
+from ...engines.offline.lexicon import FUNCTION_WORDS, HEADS, NEVER_A_NAME, any_of
 from .spellings import is_lower, key_of, plural_of
 
 _LONGEST_NAME = 120
@@ -17,13 +17,16 @@ def tidy(text: pl.Expr) -> pl.Expr:
 def offered_names(claims: pl.DataFrame, triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     """Columns: row, source, wording, text, basis, category and key."""
     named = claims.select("row", "names").explode("names").unnest("names").drop_nulls("text")
-    offered = pl.concat([named, _ends_of_triples(triples, vocabulary)]).with_columns(tidy(_TEXT))
+    ends = _ends_of_triples(triples, vocabulary).with_columns(tidy(_TEXT))
+    offered = pl.concat([named.with_columns(tidy(_TEXT)), _cut_as_named(ends, named)])
+    # Code is spelled exactly: `build-system` is not "build system", nor `pep517` "PEP 517".
+    keeps_its_marks = pl.col("is_code") & _TEXT.str.contains(r"^[^\p{Lu}]+$|^\D*[.-]\D*$")
     spellings = (
         offered.group_by("text")
-        .agg(is_code=(pl.col("basis") == "identifier").any())
+        .agg(is_code=(pl.col("basis") == "identifier").sum() * 2 > (pl.col("basis") != "defined").sum())
         .filter(_TEXT.str.len_chars().is_between(2, _LONGEST_NAME), _TEXT.str.contains(r"\pL"))
         .filter(~_TEXT.str.to_lowercase().is_in(NEVER_A_NAME) | _TEXT.is_in(["US", "WHO", "IT"]))
-        .select("text", key=key_of(_TEXT, pl.col("is_code")))
+        .select("text", key=pl.when(keeps_its_marks).then(_TEXT.str.to_lowercase()).otherwise(key_of(_TEXT)))
     )
     offered = offered.join(_pool_plurals(spellings), on="text", maintain_order="left")
     return offered.with_columns(claims.select("source", "wording")[offered["row"]])
@@ -43,7 +46,19 @@ def _ends_of_triples(triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFr
         of_names.select("row", text="replaces", basis=basis, category=category),
     ]
     looks_named = _TEXT.str.contains(r"^(?:the )?\p{Lu}\S*(?:(?: \S+){0,6} [\p{Lu}\d]\S*)?$")
+    looks_named &= ~_TEXT.str.contains(rf"^(?i:{any_of(FUNCTION_WORDS - {'the'})}) ")
     return pl.concat(ends).filter(looks_named | (pl.col("basis") == "defined"))
+
+
+def _cut_as_named(ends: pl.DataFrame, named: pl.DataFrame) -> pl.DataFrame:
+    """Drops an end that overlaps one of its claim's names without being it: "Chairman Jane Doe"."""
+    other = pl.col("other")
+    pairs = ends.select("row", "text").join(
+        named.filter(~is_lower(_TEXT)).select("row", other="text"), on="row"
+    )
+    overlaps = _TEXT.str.contains(other, literal=True) | other.str.contains(_TEXT, literal=True)
+    miscut = pairs.filter(overlaps).join(named, on=["row", "text"], how="anti")
+    return ends.join(miscut, on=["row", "text"], how="anti", maintain_order="left")
 
 
 def _pool_plurals(spellings: pl.DataFrame) -> pl.DataFrame:
@@ -52,7 +67,7 @@ def _pool_plurals(spellings: pl.DataFrame) -> pl.DataFrame:
     countable = spellings.filter(is_lower(_TEXT) | last_word.is_in(list(HEADS)))
     singulars = (
         countable.select(singular="key", key=plural_of(pl.col("key")))
-        .filter(pl.col("singular").str.len_chars() > 2)
+        .filter(pl.col("singular").str.len_chars() > 2, ~pl.col("key").str.ends_with("ics"))
         .group_by("key")
         .agg(pl.col("singular").max())
         .join(spellings.filter(is_lower(_TEXT) | _TEXT.str.contains(" ")), on="key", how="semi")

@@ -7,7 +7,7 @@ from .spellings import capitalised, commonness, is_lower, key_of, plural_of
 
 # On the Zipf scale of `commonness`.
 _SPECIALIST = 3.7  # below it a word alone can be a topic: "metadata", "wiki"
-EVERYDAY = 4.0  # from it a word has other senses too: "wheel", "agent"
+_EVERYDAY = 4.0  # from it a word has other senses too: "wheel", "agent"
 _TOO_COMMON_TO_DEFINE = 4.9  # "game", "project"
 
 COMMON_NOUN = "·"  # ends the key of "apple" where "Apple" is another thing
@@ -16,25 +16,26 @@ _TEXT, _BASIS = pl.col("text"), pl.col("basis")
 
 
 def choose_names(offered: pl.DataFrame) -> pl.DataFrame:
-    """Columns: text, key and everyday, with a row for each spelling to look for."""
+    """Columns: text, key and everyday, with a row for each spelling to look for. An everyday spelling is
+    also an ordinary word, and is linked only in the sources that treat it as a name."""
     # A copied sentence is evidence once.
     offered = offered.filter(pl.struct("wording", "text", "basis").is_first_distinct())
     spellings = offered.select("text", "key").unique("text").with_columns(lower=is_lower(_TEXT))
     evidence = _evidence(offered.join(spellings.select("text", "lower"), on="text"))
     names = _proper_names(evidence.filter(~pl.col("lower")), evidence.filter("lower"))
-    terms = evidence.filter("lower", _is_a_term())
-    spellings = spellings.with_columns(
-        as_name=pl.col("key").is_in(names["key"].implode()),
-        as_term=pl.col("key").is_in(terms["key"].implode()),
+    terms = _terms(evidence.filter("lower"), names)
+    spellings = spellings.join(names, on="key", how="left").with_columns(
+        as_name=pl.col("everywhere").is_not_null(),
+        as_term=pl.col("key").is_in(terms.implode()),
         one_word=~_TEXT.str.contains(" "),
         commonness=commonness(_TEXT),
     )
+    # "The steering council" is the Steering Council, but "billing" is not Billing.
     has_a_head = _TEXT.str.extract(r" (\w+)$").is_in(list(HEADS))
     follows_the_name = pl.when("one_word").then(pl.col("commonness") == 0).otherwise(has_a_head)
     chosen = spellings.filter(pl.col("as_term") | (pl.col("as_name") & (~pl.col("lower") | follows_the_name)))
-    chosen = _part_names_from_nouns(chosen, offered)
-    chosen = chosen.select("text", "key", everyday=pl.col("as_term") & (pl.col("commonness") >= EVERYDAY))
-    return _with_inflections(chosen)
+    everyday = pl.when("as_term").then(pl.col("commonness") >= _EVERYDAY).otherwise(~pl.col("everywhere"))
+    return _with_inflections(_part_names_from_nouns(chosen, offered).select("text", "key", everyday=everyday))
 
 
 def _evidence(offered: pl.DataFrame) -> pl.DataFrame:
@@ -52,42 +53,52 @@ def _evidence(offered: pl.DataFrame) -> pl.DataFrame:
             pl.col("text").min(),
             pl.col("uses", "sure", "stated", "chosen", "code").sum(),
             most_in_a_source=pl.col("uses").max(),
-            sources=pl.len(),
+            surest_in_a_source=pl.col("sure").max(),
         )
         .with_columns(one_word=~_TEXT.str.contains(" "), commonness=commonness(_TEXT))
     )
 
 
 def _proper_names(capitalised_forms: pl.DataFrame, lower_forms: pl.DataFrame) -> pl.DataFrame:
-    """A capital at the start of a sentence proves nothing, and a stray one proves little."""
+    """Columns: key, uses and everywhere. A capital at the start of a sentence proves nothing, and a stray
+    one proves little."""
     forms = capitalised_forms.join(lower_forms.select("key", as_noun="uses"), on="key", how="left")
-    forms = forms.with_columns(pl.col("as_noun").fill_null(0), plain=_TEXT.str.contains(r"^\p{Lu}\p{Ll}+$"))
-    sure, uses, as_noun = pl.col("sure"), pl.col("uses"), pl.col("as_noun")
-    is_a_word = pl.col("plain") & ((pl.col("commonness") > 0) | (as_noun > 0))
-    outweighs = ((sure * 3 >= uses) & (sure * 2 >= as_noun)) | (pl.col("stated") * 10 > uses + as_noun)
-    is_adjective = _TEXT.str.to_lowercase().is_in(NATIONALITIES) & (pl.col("chosen") == 0)
-    accepted = forms.filter(
-        pl.when(is_a_word)
-        .then((outweighs | (pl.col("chosen") > 0)) & ~is_adjective)
-        .otherwise((sure > 0) | (pl.col("code") > 1) | (pl.col("one_word") & (pl.col("code") == 0)))
+    forms = forms.with_columns(pl.col("as_noun").fill_null(0))
+    sure, uses, as_noun, code = pl.col("sure"), pl.col("uses"), pl.col("as_noun"), pl.col("code")
+    is_a_word = _TEXT.str.contains(r"^\p{Lu}\p{Ll}+$") & ((pl.col("commonness") > 0) | (as_noun > 0))
+    is_chosen = pl.col("chosen") > 0
+    outweighs = ((sure * 3 >= uses) & (sure * 2 >= as_noun)) | (pl.col("stated") * 5 > uses + as_noun)
+    word_is_a_name = (outweighs | (pl.col("surest_in_a_source") > 2)) & ~_TEXT.str.to_lowercase().is_in(
+        NATIONALITIES
     )
+    is_a_name = (sure > 0) | (code > 1) | (pl.col("one_word") & (code == 0))
+    accepted = forms.filter(is_chosen | pl.when(is_a_word).then(word_is_a_name).otherwise(is_a_name))
+    accepted = accepted.select("key", "uses", everywhere=~is_a_word | outweighs)
     # "Radio Ansa Birkeland" opens with an ordinary word, if the rest is a name by itself.
-    opening = forms.filter(~pl.col("one_word"), sure == 0).with_columns(
-        first=_TEXT.str.extract(r"^(\S+)"), rest=key_of(_TEXT.str.replace(r"^\S+ ", ""))
-    )
-    is_padded = (commonness(pl.col("first")) > 0) & pl.col("rest").is_in(accepted["key"].implode())
-    return pl.concat([accepted.select("key"), opening.filter(~is_padded).select("key")])
+    opening = forms.filter(~pl.col("one_word"), sure == 0, ~pl.col("key").is_in(accepted["key"].implode()))
+    rest = key_of(_TEXT.str.replace(r"^\S+ ", ""))
+    is_padded = (commonness(_TEXT.str.extract(r"^(\S+)")) > 0) & rest.is_in(accepted["key"].implode())
+    return pl.concat([accepted, opening.filter(~is_padded).select("key", "uses", everywhere=True)])
 
 
-def _is_a_term() -> pl.Expr:
+def _terms(lower_forms: pl.DataFrame, names: pl.DataFrame) -> pl.Series:
+    """The keys of lower-case words and phrases that are defined, or that some source keeps coming back to."""
+    forms = lower_forms.filter((pl.col("uses") > 1) | (pl.col("sure") > 0))
+    forms = forms.join(names.select("key", as_name="uses"), on="key", how="left")
     uses, most, common = pl.col("uses"), pl.col("most_in_a_source"), pl.col("commonness")
-    is_defined = (pl.col("sure") > 0) & (common < _TOO_COMMON_TO_DEFINE) & ((common < EVERYDAY) | (uses > 1))
+    is_defined = (pl.col("sure") > 0) & (common < _TOO_COMMON_TO_DEFINE) & ((common < _EVERYDAY) | (uses > 1))
     is_code = (pl.col("code") > 1) & (common < _SPECIALIST)
-    word_recurs = (common < _SPECIALIST) & (most >= 4) & (uses >= 8)
-    rarest_word = _TEXT.str.split(" ").list.eval(commonness(pl.element())).list.min()
-    phrase_recurs = (most >= 4) | ((most >= 2) & (uses >= 3) & (rarest_word < _TOO_COMMON_TO_DEFINE))
-    recurs = pl.when("one_word").then(word_recurs).otherwise(phrase_recurs)
-    return (pl.col("chosen") > 0) | is_defined | is_code | recurs
+    is_abstract = _TEXT.str.contains(r"(?:ity|ities|ness)$")
+    word_recurs = ((common < _SPECIALIST) & (most >= 4) & (uses >= 6)) | (
+        (common == 0) & (most >= 2) & (uses >= 4)
+    )
+    rarest = pl.min_horizontal(commonness(_TEXT.str.extract(edge)) for edge in (r"^(\S+)", r"(\S+)$"))
+    is_capitalised_too = pl.col("as_name").is_not_null()
+    phrase_recurs = (
+        (most >= 4) | ((most >= 2) & (uses >= 3) & (rarest < _TOO_COMMON_TO_DEFINE)) | is_capitalised_too
+    )
+    recurs = pl.when("one_word").then(word_recurs & ~is_abstract).otherwise(phrase_recurs)
+    return forms.filter((pl.col("chosen") > 0) | is_defined | is_code | recurs)["key"]
 
 
 def _part_names_from_nouns(chosen: pl.DataFrame, offered: pl.DataFrame) -> pl.DataFrame:

@@ -19,9 +19,17 @@ _TEXT = pl.col("text")
 
 
 def explain_merges(
-    groups: Groups, skipped: list[Merge], used: pl.DataFrame, entities: pl.DataFrame, claim_ids: pl.Series
+    groups: Groups,
+    skipped: list[Merge],
+    used: pl.DataFrame,
+    documents: pl.DataFrame,
+    entities: pl.DataFrame,
+    claim_ids: pl.Series,
 ) -> pl.DataFrame:
     names = entities.select("key", "entity_id", "name")
+    # A document's title is its name already, and no merge.
+    titles = documents.filter(pl.col("label").is_not_null()).select("key", text="title")
+    used = used.join(titles, on=["key", "text"], how="anti")
     forms = used.sort("uses", "text", descending=True).unique(
         ["key", "form"], keep="first", maintain_order=True
     )
@@ -32,7 +40,7 @@ def explain_merges(
     made = made.join(forms, left_on=["key", "short"], right_on=["key", "form"])
     # Where the short form has become the name, the alias is the full one.
     made = made.join(forms.select("key", long="form", full="text"), on=["key", "long"], how="left")
-    made = made.with_columns(alias=pl.when(_TEXT == pl.col("name")).then("full").otherwise("text"))
+    made = made.with_columns(alias=pl.when(pl.col("name") == _TEXT).then("full").otherwise("text"))
 
     left = [*groups.doubtful(), *(merge._replace(status="skipped") for merge in skipped)]
     others = used.group_by("key").agg(pl.col("row").min()).join(names.select("key", alias="name"), on="key")
@@ -57,7 +65,7 @@ def explain_merges(
 def _respellings(used: pl.DataFrame, forms: pl.DataFrame, names: pl.DataFrame) -> pl.DataFrame:
     """Spellings that share a key. Letter case alone is not worth a row."""
     variants = used.join(forms.select("key", "form", usual="text"), on=["key", "form"]).join(names, on="key")
-    is_own_form = (_TEXT == pl.col("name")).any().over("key", "form")
+    is_own_form = (pl.col("name") == _TEXT).any().over("key", "form")
     variants = variants.with_columns(
         usual=pl.when(is_own_form).then("name").otherwise("usual").str.to_lowercase(),
         folded=_TEXT.str.to_lowercase(),

@@ -1,4 +1,4 @@
-"""One name, several things: "Mercury (planet)" and "Mercury (element)", or Jordan the place and the person."""
+"""One name, several things: "Mercury (planet)" and "Mercury (element)", or Jordan, place and person."""
 
 import polars as pl
 

@@ -4,7 +4,7 @@ import polars as pl
 
 from ...core.ids import digest
 from ...engines.seam import Unfinished
-from ...engines.tasks.same_thing import SAME_THING, NamePair, NameInUse
+from ...engines.tasks.same_thing import SAME_THING, NameInUse, NamePair
 from ..context import Context
 from .groups import Groups, Merge
 

@@ -22,8 +22,13 @@ MIDDLE_NAME = "the same person without a middle name"
 INITIALS = "its initials, in a source that uses both"
 SURNAME = "the surname of the only such person in the source"
 GIVEN_NAME = "the given name of the only such person in the source"
-SHORTENED = "the start of the only such name in the source"
+SHORTENED = "a short form of the only such name in the source"
 
+_PERSONAL_NAME = r"^\p{Lu}[\p{Ll}.][\pL.'’-]*(?: [\pL.'’\"“”-]+){0,6} (?:al-|d['’])?\p{Lu}[\pL'’-]*\p{Ll}\.?$"
+_OF_A_PERSON = r"(?:^| )(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|him|who|said|says|told|wrote|born) "
+_TOO_COMMON_FOR_A_GIVEN_NAME = 4.2
+_FIRM = r" (?:Group|Holdings|Technologies|Industries|Systems|Motors|Labs|Software|Airlines|Pharmaceuticals)$"
+_BODIES = [noun for noun, category in lexicon.HEADS.items() if category == "organisation"]
 _TEXT = pl.col("text")
 _WORDS = _TEXT.str.replace(r",? (?:[JS]r\.?)$", "").str.split(" ")
 
@@ -61,14 +66,12 @@ def legal_suffixes(uses: pl.DataFrame) -> pl.DataFrame:
     return _proposals(firms.join(named, left_on="short", right_on="key", how="semi"), SUFFIX)
 
 
-def full_names(uses: pl.DataFrame) -> pl.DataFrame:
+def full_names(uses: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
     """The names that may be a person's, with `first` and `last`, the keys of their outer words."""
     names = uses.filter(
         pl.col("category").is_in(["person", ""]),
-        _TEXT.str.contains(
-            r"^\p{Lu}[\p{Ll}.][\pL.'’-]*(?: [\pL.'’-]+){0,5} (?:al-|d['’])?\p{Lu}[\pL'’-]*\p{Ll}\.?$"
-        ),
-        ~_TEXT.str.contains(r" (?:of|for|the|and) "),
+        _TEXT.str.contains(_PERSONAL_NAME),
+        ~_TEXT.str.contains(r" (?:of|for|the|and) |\p{Lu}\p{Lu}"),
     )
     texts = names.select(_TEXT.unique()).with_columns(first=_WORDS.list.first(), last=_WORDS.list.last())
     first, last = pl.col("first").str.to_lowercase(), pl.col("last").str.to_lowercase()
@@ -76,10 +79,13 @@ def full_names(uses: pl.DataFrame) -> pl.DataFrame:
         plausible=~first.str.strip_suffix(".").is_in(lexicon.PLACE_MODIFIERS | lexicon.NATIONALITIES)
         & ~last.is_in(list(lexicon.HEADS))
         & ~_TEXT.str.contains(LEGAL_SUFFIX)
-        & (commonness(first) < 3.5)
-        & (commonness(last) < 4.0)
+        & (commonness(first.str.replace("-.*", "")) < _TOO_COMMON_FOR_A_GIVEN_NAME)
     ).with_columns(first=key_of(pl.col("first")), last=key_of(pl.col("last")))
-    return names.join(texts, on="text").filter((pl.col("category") == "person") | pl.col("plausible"))
+    names = names.join(texts, on="text").filter((pl.col("category") == "person") | pl.col("plausible"))
+    # The claim that first names a person, or the next, nearly always has a word that only people get.
+    statements = claims["statement"]
+    nearby = statements.gather(names["row"]) + " " + statements.shift(-1, fill_value="").gather(names["row"])
+    return names.filter((pl.col("category") == "person") | nearby.str.contains(_OF_A_PERSON))
 
 
 def middle_names(people: pl.DataFrame) -> pl.DataFrame:
@@ -94,22 +100,60 @@ def middle_names(people: pl.DataFrame) -> pl.DataFrame:
     return _proposals(pl.concat(found), MIDDLE_NAME)
 
 
-def short_forms(uses: pl.DataFrame, people: pl.DataFrame) -> pl.DataFrame:
-    """Surnames, given names and initials, each within one source. `root` is a name's key after merging."""
-    alone = uses.filter(_TEXT.str.contains(r"^\p{Lu}\S+$"), pl.col("key") == pl.col("root"))
-    personal = alone.filter(pl.col("category").is_in(["person", ""]), _TEXT.str.contains(r"\p{Ll}$"))
+def short_forms(uses: pl.DataFrame, people: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
+    """Surnames, initials and the like, each within one source. `root` is a name's key after merging."""
+    short = uses.filter(_TEXT.str.contains(r"^\p{Lu}"), pl.col("key") == pl.col("root"))
+    statement = claims["statement"].gather(short["row"])
+    before = pl.lit(statement).str.split(_TEXT).list.first().str.tail(5)
+    short = short.with_columns(
+        after_the=before.str.contains(r"(?:^| )[Tt]he $"), after_in=before.str.ends_with(" in ")
+    )
+    personal = short.filter(
+        pl.col("category").is_in(["person", ""]), ~pl.col("after_the"), ~pl.col("after_in")
+    )
     parts = [
         people.with_columns(short="last", reason=pl.lit(SURNAME)),
         people.filter(category="person").with_columns(short="first", reason=pl.lit(GIVEN_NAME)),
     ]
-    spelled = uses.filter(_TEXT.str.contains(r"^\p{Lu}\p{Ll}+(?: (?:of|the|for|and|&|\p{Lu}\p{Ll}+))+$"))
-    spelled = spelled.with_columns(short=_TEXT.str.replace_all(r"[^\p{Lu}]", ""), reason=pl.lit(INITIALS))
-    # Two letters match by chance, so they must be written with stops or name a place or a body.
-    is_telling = (pl.col("short").str.len_chars() > 2) | _TEXT.str.contains(r"^United |Union$")
-    found = [_only_match(pl.concat(parts), personal), _only_match(spelled.filter(is_telling), alone)]
+    longer = uses.filter(_TEXT.str.contains(r"^\p{Lu}.* \p{Lu}"), pl.col("category") != "person")
+    found = [
+        _only_match(pl.concat(parts), personal.filter(_TEXT.str.contains(r"\p{Ll}$"))),
+        _only_match(_initials(longer), short),
+        _only_match(_endings(longer), short.filter("after_the")),
+        _only_match(_without_descriptor(longer), short.filter(pl.col("category") != "place")),
+    ]
     return pl.concat(_proposals(rows, pl.col("reason")) for rows in found)
 
 
+def _initials(longer: pl.DataFrame) -> pl.DataFrame:
+    spelled = longer.filter(_TEXT.str.contains(r"^\p{Lu}\p{Ll}+(?: (?:of|the|for|and|&|\p{Lu}\p{Ll}+))+$"))
+    spelled = spelled.with_columns(short=_TEXT.str.replace_all(r"[^\p{Lu}]", ""), reason=pl.lit(INITIALS))
+    # Two letters match by chance, unless they stand for a union of states.
+    return spelled.filter((pl.col("short").str.len_chars() > 2) | _TEXT.str.contains(r"^United |Union$"))
+
+
+def _endings(longer: pl.DataFrame) -> pl.DataFrame:
+    """ "The Council" and "the Steering Council" after "the Acme Steering Council"."""
+    bodies = longer.filter((pl.col("category") != "place"), ~_TEXT.str.contains(r" \p{Ll}|\d"))
+    last_word = _TEXT.str.extract(r" (\S+)$")
+    is_a_team = last_word.str.ends_with("s") & (pl.col("category") == "organisation")
+    bodies = bodies.filter(last_word.str.to_lowercase().is_in(_BODIES) | is_a_team)
+    of_three = bodies.filter(~_WORDS.list.first().str.to_lowercase().is_in(lexicon.PLACE_MODIFIERS))
+    endings = [
+        bodies.with_columns(short=last_word),
+        of_three.with_columns(short=_TEXT.str.extract(r" (\S+ \S+)$")),
+    ]
+    return pl.concat(endings).with_columns(short=key_of(pl.col("short")), reason=pl.lit(SHORTENED))
+
+
+def _without_descriptor(longer: pl.DataFrame) -> pl.DataFrame:
+    firms = longer.filter(_TEXT.str.contains(_FIRM))
+    return firms.with_columns(short=key_of(_TEXT.str.replace(_FIRM, "")), reason=pl.lit(SHORTENED))
+
+
 def _only_match(longer: pl.DataFrame, shorter: pl.DataFrame) -> pl.DataFrame:
+    """Among several with one surname, the source's own subject has it."""
     matches = longer.join(shorter, left_on=["source", "short"], right_on=["source", "key"], how="semi")
-    return matches.filter(pl.col("root").n_unique().over("source", "short") == 1).with_columns(long="root")
+    group = ("source", "short")
+    matches = matches.filter(pl.col("is_topic") | ~pl.col("is_topic").any().over(group))
+    return matches.filter(pl.col("root").n_unique().over(group) == 1).with_columns(long="root")

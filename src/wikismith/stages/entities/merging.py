@@ -10,13 +10,15 @@ _MOST_CLAIMS_SHOWN = 3
 _SAID_OUTRIGHT = [likeness.ACRONYM, likeness.STATED, likeness.DECLARED, likeness.SUFFIX, likeness.MIDDLE_NAME]
 
 
-def merge_names(uses: pl.DataFrame, stated: pl.DataFrame, groups: Groups) -> pl.DataFrame:
+def merge_names(
+    uses: pl.DataFrame, stated: pl.DataFrame, claims: pl.DataFrame, groups: Groups
+) -> pl.DataFrame:
     """Joins groups, and returns the meanings that hold in one source only: source, key and meaning."""
-    people = likeness.full_names(uses)
+    people = likeness.full_names(uses, claims)
     spelled = pl.concat([likeness.legal_suffixes(uses), likeness.middle_names(people)])
     local = [_weigh(spelled, uses, groups), _weigh(stated, uses, groups)]
     root = groups.roots(pl.col("key"))
-    short = likeness.short_forms(uses.with_columns(root=root), people.with_columns(root=root))
+    short = likeness.short_forms(uses.with_columns(root=root), people.with_columns(root=root), claims)
     local.append(_weigh(short, uses, groups))
     _doubt_near_spellings(uses, groups)
     return pl.concat(local).unique(["source", "key"], keep="first", maintain_order=True)
@@ -41,7 +43,7 @@ def _weigh(proposals: pl.DataFrame, uses: pl.DataFrame, groups: Groups) -> pl.Da
     support, users, all_support = pl.col("support"), pl.col("users"), pl.col("support").sum().over("short")
     # Two letters, or a part of a name, can mean something else in a source that never explains it.
     is_safe = pl.col("reason").is_in(_SAID_OUTRIGHT) & (pl.col("short").str.len_chars() > 2)
-    is_surname = pl.col("reason") != likeness.GIVEN_NAME
+    is_surname = ~pl.col("reason").is_in([likeness.GIVEN_NAME, likeness.SHORTENED])
     is_usual = (support >= users) | (is_surname & (support * 2 > users))
     pairs = pairs.select(
         "long",

@@ -7,15 +7,23 @@ from .homonyms import SENSE
 from .spellings import is_lower
 
 _TEXT = pl.col("text")
+_WEIGHT_OF_A_DEFINITION = 20
 _SHORT_FORM_PREFERRED = 5  # an acronym is the name once it is this many times as common as the rest
 
 
 def categories_of(offered: pl.DataFrame) -> pl.DataFrame:
-    """Columns: key and category. A definition outweighs a guess from the name's form."""
-    votes = offered.filter(pl.col("category") != "").unique(["wording", "key", "category", "basis"])
-    weight = pl.when(pl.col("basis") == "defined").then(3).otherwise(1).sum()
-    votes = votes.group_by("key", "category").agg(weight=weight).sort("weight", "category", descending=True)
-    return votes.unique("key", keep="first", maintain_order=True).select("key", "category")
+    """Columns: key and category. A definition outweighs a guess, and a rare guess counts for nothing."""
+    offered = offered.filter(pl.struct("wording", "key", "category", "basis").is_first_distinct())
+    votes = offered.filter(pl.col("category") != "", ~is_lower(_TEXT) | (pl.col("basis") != "triple"))
+    weight = pl.when(pl.col("basis") == "defined").then(_WEIGHT_OF_A_DEFINITION).otherwise(1).sum()
+    votes = votes.group_by("key", "category").agg(weight=weight).join(offered.group_by("key").len(), on="key")
+    votes = votes.filter(pl.col("weight") * 8 > pl.col("len").clip(upper_bound=100))
+    votes = votes.sort("weight", "category", descending=True).unique("key", keep="first", maintain_order=True)
+    code = (
+        offered.group_by("key").agg(is_code=(pl.col("basis") == "identifier").mean() > 0.5).filter("is_code")
+    )
+    code = code.join(votes, on="key", how="anti").select("key", category=pl.lit("system"))
+    return pl.concat([votes.select("key", "category"), code])
 
 
 def spellings_in_use(mentions: pl.DataFrame) -> pl.DataFrame:
@@ -53,7 +61,14 @@ def name_entities(
                 sense, "category", pl.when(is_lower(pl.col("name"))).then(pl.lit("concept")), pl.lit("")
             )
         ),
-    ).with_columns(name=pl.col("key").replace_strict(pins, default=pl.col("usual"), return_dtype=pl.String))
+    )
+    is_a_kind = is_lower(pl.col("name")) & pl.col("name").str.contains(" ") & ~is_document
+    entities = entities.with_columns(
+        category=pl.when(is_a_kind).then(pl.lit("concept")).otherwise("category")
+    )
+    entities = entities.with_columns(
+        name=pl.col("key").replace_strict(pins, default=pl.col("usual"), return_dtype=pl.String)
+    )
     ids = pl.Series([make_id("e", key) for key in entities["key"]], dtype=pl.String)
     entities = entities.with_columns(entity_id=ids)
     aliases = _aliases(entities, used)

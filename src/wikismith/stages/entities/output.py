@@ -17,6 +17,7 @@ def public_tables(
     def with_claim_ids(rows: pl.DataFrame) -> pl.DataFrame:
         return rows.with_columns(claim_id=claims["claim_id"].gather(rows["row"]))
 
+    triples = triples.with_columns(defines=claims["kind"].gather(triples["row"]) == "definition")
     return {
         "entities": entities.with_columns(page=pl.lit(None, pl.String)).select(ENTITIES.names()),
         "names": _names(entities, used),
@@ -39,8 +40,10 @@ def _names(entities: pl.DataFrame, used: pl.DataFrame) -> pl.DataFrame:
 def _mentions(mentions: pl.DataFrame, triples: pl.DataFrame, entities: pl.DataFrame) -> pl.DataFrame:
     """One row for each claim and entity. A triple's ends are mentions, named or not."""
     unnamed = pl.lit(None, pl.String)
+    # A definition is about its term alone, whatever else it goes on to say.
+    is_about = ~pl.col("defines") | (pl.col("predicate") == "is_a")
     ends = [
-        triples.select("row", key=f"{end}_key", text=unnamed, is_subject=pl.lit(end == "subject"))
+        triples.select("row", key=f"{end}_key", text=unnamed, is_subject=is_about & (end == "subject"))
         for end in ENDS
     ]
     rows = pl.concat([mentions, *ends]).join(

@@ -8,41 +8,35 @@ LEGAL_SUFFIX = (
     r"(?i),? (?:ltd|limited|inc|incorporated|corp|corporation|co|company|llc|llp|plc|gmbh|ag|s\.?a|b\.?v)\.?$"
 )
 _ACRONYM = r"^(?:\p{Lu}[.&]?){2,}s?$"
-_RESPELLINGS = {
-    r",? limited$": " ltd",
-    r",? incorporated$": " inc",
-    r",? corporation$": " corp",
-    r",? company$": " co",
-    r"\bsaint ": "st ",
-    r"&": "and",
-    r"isation": "ization",
-    r"\b(cent|theat)re\b": "${1}er",
-    r"\b(col|harb|lab|behavi|neighb)our": "${1}or",
-}
+_RESPELLINGS = {  # "\n" stands for the end of the name
+    " limited\n": " ltd",
+    " incorporated\n": " inc",
+    " corporation\n": " corp",
+    " company\n": " co",
+    "saint ": "st ",
+    "&": "and",
+    "isation": "ization",
+    "centre": "center",
+    "theatre": "theater",
+} | {f"{stem}our": f"{stem}or" for stem in ("col", "harb", "lab", "behavi", "neighb")}
 
 
-def key_of(text: pl.Expr, is_code: pl.Expr | bool = False) -> pl.Expr:
+def key_of(text: pl.Expr) -> pl.Expr:
     """Letter case, accents, spaces and stops are dropped. Numbers are kept whole, and so are an
-    acronym's capitals ("US" is not "us") and the marks in code (`build-system` is not "build system")."""
-    text = text.str.strip_prefix("The ").str.strip_prefix("the ")
+    acronym's capitals: "US" is not "us"."""
     # Only accents on Latin letters: in other scripts a mark makes another word.
-    plain = text.str.normalize("NFKD").str.replace_all(r"([A-Za-z])[\u0300-\u036f]+", "$1")
-    folded = plain.str.to_lowercase()
-    for pattern, replacement in _RESPELLINGS.items():
-        folded = folded.str.replace_all(pattern, replacement)
+    plain = text.str.replace(r"^[Tt]he ", "").str.normalize("NFKD")
+    plain = plain.str.replace_all(r"([A-Za-z])[\u0300-\u036f]+", "$1")
     folded = (
-        folded.str.replace_all(r"(\d)[.,](\d)", "$1·$2")
+        (plain.str.to_lowercase() + "\n")
+        .str.replace_many(_RESPELLINGS, leftmost=True)
+        .str.replace_all(r"(\d)[.,](\d)", "$1·$2")
         .str.replace_all(r"(\d)[ -]+(\d)", "$1/$2")
-        .str.replace_all(r"[\s.,'’\"“”`‐–-]+", "")
+        .str.replace_many(dict.fromkeys(" \n\t.,'’\"“”`‐–-", ""))
         .str.replace_all(r"(\pL)0*(\d)", "$1 $2")
     )
-    return (
-        pl.when(plain.str.contains(_ACRONYM))
-        .then(plain.str.replace_all(".", "", literal=True).str.strip_suffix("s"))
-        .when(pl.lit(is_code) if isinstance(is_code, bool) else is_code & ~text.str.contains(r"[\p{Lu} ]"))
-        .then(text.str.strip_prefix("."))
-        .otherwise(folded)
-    )
+    letters = plain.str.replace_all(".", "", literal=True).str.strip_suffix("s")
+    return pl.when(plain.str.contains(_ACRONYM)).then(letters).otherwise(folded)
 
 
 def keys_of(texts: list[str]) -> list[str]:
@@ -85,9 +79,9 @@ def _english() -> tuple[pl.Series, pl.Series]:
     frequencies = wordfreq.get_frequency_dict("en", "small")
     listed = pl.DataFrame({"word": list(frequencies), "frequency": list(frequencies.values())})
     listed = listed.select("word", score=(pl.col("frequency").log10() + 9).round(2))
-    # The list ends at about 3, so rarer forms of its words are added.
+    # A form of a word is as ordinary as the word, however rare it is itself.
     word, stem = pl.col("word"), pl.col("word").str.strip_suffix("e")
     forms = [plural_of(word), stem + "ed", stem + "ing", word + "ly"]
-    derived = [listed.filter(word.str.len_chars() > 3).select(word=form, score=2.9) for form in forms]
-    known = pl.concat([listed, *derived]).unique("word", keep="first", maintain_order=True)
+    derived = [listed.filter(word.str.len_chars() > 3).with_columns(word=form) for form in forms]
+    known = pl.concat([listed, *derived]).group_by("word").agg(pl.col("score").max())
     return known["word"], known["score"]

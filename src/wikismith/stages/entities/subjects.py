@@ -6,7 +6,8 @@ from ...engines.offline import lexicon
 from ...engines.offline.lexicon import SELF_NOUNS, any_of
 
 _OPENING = (
-    rf"^(?:(?i:{any_of(lexicon.PREPOSITIONS)}|however|also|today|now|then|\w+ly)\b[^,]{{0,50}}, |But |And |So )?"
+    rf"^(?:(?i:{any_of(lexicon.PREPOSITIONS)}|however|also|today|now|then|\w+ly)\b[^,]{{0,50}}, "
+    r"|But |And |So )?"
     r"(?:(?i:an?|the|our|my) )?(?:(?:term|word) |(?:Mr|Mrs|Ms|Dr|Prof)\.? )?[\"“'`]? ?"
 )
 _FINITE = any_of(lexicon.AUXILIARIES | lexicon.INFLECTED_VERBS)
@@ -15,7 +16,7 @@ _THEN_A_VERB = (
     _AFTER_THE_NAME
     + rf"(?: ?[(,:（]| [—–-] |[^\x00-\u024f’]| (?:{_FINITE}|and|also|now|then|still|[a-z]+(?:ed|ly|s))\b)"
 )
-_THEN_A_NOUN = _AFTER_THE_NAME + rf" [a-z]+s (?:are|were|have|can|may|will|should|must|do|would|of)\b"
+_THEN_A_NOUN = _AFTER_THE_NAME + r" [a-z]+s (?:are|were|have|can|may|will|should|must|do|would|of)\b"
 _OF_ITSELF = rf"^(?:The (?:\w+ ){{1,2}}of this|This) (?:{SELF_NOUNS})\b"
 _PRONOUN = r"^(?:(?:In|On|By|From|After|During|Since) [^,]{1,40},? )?(?i:he|she)\b"
 
