@@ -3,12 +3,17 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from ..core.documents import Block, BlockKind, Link
 
 HARD_BREAK = "\u2028"  # a line break that the writer meant, unlike one that only wraps
 _SPACES = re.compile(r"[^\S\n\u2028]{2,}|[^\S \n\u2028]")
 _UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
-_KEY_AND_VALUE = re.compile(r"([^\W\d_][\w'’/&().-]*(?: [\w'’/&().-]+){0,3}) ?(?:::? +|：)(\S.*)", re.DOTALL)
+_KEY_AND_VALUE = re.compile(
+    r"(?!(?:Figure|Table|Step) \d)([^\W\d_][\w'’/&().-]*(?: [\w'’/&().-]+){0,3}) ?(?:::? +|：)(\S.*)",
+    re.DOTALL,
+)
 _LONGEST_VALUE = 400
 
 
@@ -73,3 +78,15 @@ def code(text: str, line: int = 0, locator: str = "") -> Block:
 
 def image(reference: str, caption: str = "", line: int = 0, locator: str = "") -> Block:
     return Block("image", squeeze(caption), line=line, locator=locator, image=reference)
+
+
+def without_lines(
+    blocks: Iterable[Block], locator: str = "", speaker: str = "", date: str = ""
+) -> list[Block]:
+    """For text whose lines are not those of the file, such as a notebook's cell or a mail's body."""
+    return [replace(block, line=0, wraps=(), locator=locator, speaker=speaker, date=date) for block in blocks]
+
+
+def numbered_paragraphs(blocks: Iterable[Block]) -> list[Block]:
+    """For formats that have neither lines nor fixed pages."""
+    return [replace(block, line=0, wraps=(), locator=f"paragraph {at}") for at, block in enumerate(blocks, 1)]

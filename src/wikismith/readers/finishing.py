@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import msgspec
@@ -26,6 +26,9 @@ _URL_KEYS = ("source", "url", "source url", "canonical url", "link")
 _ADDRESS = re.compile(r"\s*<[^<>]*(?:@| at )[^<>]*>")
 _DATELINE = re.compile(r"(?i)(?:(?:last )?(?:published|posted|updated|modified|dated)(?: on)? )?(.{6,40})")
 _MIGHT_BE_A_DAY = re.compile(r"\d[-/._]\d\d?[-/._]\d|\d[\w.]*[- ,].*\d\d|\d年")
+_FIRST_SECTION = re.compile(
+    r"(?i)(?:[1I]\.? )?(?:abstract|introduction|summary|(?:table of )?contents)|1\. .*"
+)
 _OPENING_BLOCKS = 40
 AMBIGUOUS_DATE = (
     'ambiguous date: {value}{place} could be day-first or month-first. Set date_order = "day-first" or '
@@ -58,13 +61,29 @@ def finish(document: Document, order: DateOrder) -> Document:
     urls = (document.url, *(fields.get(key, "") for key in _URL_KEYS))
     return replace(
         document,
-        blocks=tuple(blocks),
+        blocks=tuple(_with_speakers_named(blocks)),
         title=title.replace("`", ""),
         date=date or (day if len(day := find_date(title, order)) == 10 else ""),
         author=squeeze(_ADDRESS.sub("", author)).strip('"') or author,
         url=next((url for url in urls if re.fullmatch(r"https?://\S+", url)), ""),
         notice=document.notice or notice,
     )
+
+
+def _with_speakers_named(blocks: list[Block]) -> Iterator[Block]:
+    """A line such as "Ada Byron:" before each turn, so that the text alone says who speaks."""
+    speaker = ""
+    for block in blocks:
+        if block.speaker and block.speaker != speaker:
+            yield Block(
+                "paragraph",
+                f"{block.speaker}:",
+                locator=block.locator,
+                speaker=block.speaker,
+                date=block.date,
+            )
+        speaker = block.speaker
+        yield block
 
 
 def _made_safe(document: Document) -> Document:
@@ -123,14 +142,15 @@ def _opening_heading(opening: Sequence[Block]) -> str:
         if block.kind == "heading":
             outranked = any(other.kind == "heading" and other.level < block.level for other in opening)
             if not outranked and (block.level <= 1 or _is_alone_at_its_level(block, opening)):
-                return block.text
+                return "" if _FIRST_SECTION.fullmatch(block.text) else block.text
         if block.kind not in ("field", "image") and (before := before + len(block.text)) > 120:
             break
     return ""
 
 
 def _is_alone_at_its_level(heading: Block, opening: Sequence[Block]) -> bool:
-    return sum(block.kind == "heading" and block.level == heading.level for block in opening) == 1
+    peers = sum(block.kind == "heading" and block.level == heading.level for block in opening)
+    return peers == 1 and not heading.locator.startswith("sheet")
 
 
 def _datelines(opening: Sequence[Block]) -> list[str]:

@@ -8,7 +8,7 @@ from lxml.etree import ParserError
 from lxml.html import HtmlElement
 
 from ..core.documents import Block, BlockKind, Link
-from .blocks import HARD_BREAK, code, image, prose, squeeze
+from .blocks import HARD_BREAK, code, image, prose, squeeze, without_lines
 from .tables import GridRow, table_blocks
 
 _NEVER_TEXT = {
@@ -44,7 +44,7 @@ def parse_html(markup: str) -> HtmlElement:
 
 
 def fragment_blocks(markup: str) -> list[Block]:
-    return element_blocks(parse_html(markup))
+    return without_lines(element_blocks(parse_html(markup)))
 
 
 def element_blocks(root: HtmlElement) -> list[Block]:
@@ -61,13 +61,14 @@ class _Walk:
         self._links: list[Link] = []
         self._images: list[Block] = []
         self._lists = 0
+        self._line = 0
 
     def flush(self, kind: BlockKind, level: int) -> None:
         # Two line breaks in a row are how older pages and mail programs end a paragraph.
         for part in re.split(rf"{HARD_BREAK}\s*{HARD_BREAK}", "".join(self._pieces)):
             if (block := prose(kind, part)).text:
                 links = [link for link in self._links if link.label in block.text]
-                self.blocks.append(Block(kind, block.text, level, links=tuple(links)))
+                self.blocks.append(Block(kind, block.text, level, self._line, links=tuple(links)))
         self.blocks += self._images
         self._pieces, self._links, self._images = [], [], []
 
@@ -77,6 +78,7 @@ class _Walk:
             return
         if tag in _BLOCK_TAGS or tag in _HEADINGS:
             self.flush(kind, level)
+            self._line = element.sourceline or 0
             self._block(element, kind, level)
         elif tag == "br":
             self._pieces.append(HARD_BREAK)
@@ -86,7 +88,7 @@ class _Walk:
                 re.fullmatch(r"[0-4]?\d(px)?", element.get(side, "")) for side in ("width", "height")
             )
             if source and not is_icon and not source.startswith("data:"):
-                self._images.append(image(source, element.get("alt", "")))
+                self._images.append(image(source, element.get("alt", ""), self._line))
         elif tag in ("code", "kbd", "tt"):
             text = squeeze(element.text_content()).replace("`", "")
             self._pieces.append(text and f"`{text}`")
@@ -102,7 +104,7 @@ class _Walk:
         if tag == "pre":
             for line_break in element.iter("br"):
                 line_break.tail = "\n" + (line_break.tail or "")
-            self.blocks.append(code(element.text_content()))
+            self.blocks.append(code(element.text_content(), self._line))
         elif tag == "table" and _holds_data(element):
             self.blocks += _table(element)
         else:
@@ -141,11 +143,12 @@ def _own_rows(table: HtmlElement) -> list[HtmlElement]:
 def _holds_data(table: HtmlElement) -> bool:
     """Otherwise the table only lays the page out."""
     rows = _own_rows(table)
-    if len(rows) < 2 or all(len(each) < 2 for each in rows) or table.get("role") == "presentation":
+    if all(len(each) < 2 for each in rows) or table.get("role") == "presentation":
         return False
     if any(each.find("th") is not None for each in rows):
         return True
-    is_long = any(len(cell.text_content()) > 1000 for each in rows for cell in each)
+    longest = 1000 if len(rows) > 1 else 60
+    is_long = any(len(cell.text_content()) > longest for each in rows for cell in each)
     return not is_long and not table.xpath(".//table | .//h1 | .//h2")
 
 
@@ -175,7 +178,7 @@ def _grid(rows: list[HtmlElement]) -> Iterator[GridRow]:
             from_above[len(values)] = (text, number + _span(cell, "rowspan") - 1)
             repeated = text if cell.tag == "th" and len(cells) > 1 else ""
             values += [text, *[repeated] * (_span(cell, "colspan") - 1)]
-        yield GridRow(values, links=tuple(links))
+        yield GridRow(values, table_row.sourceline or 0, links=tuple(links))
 
 
 def _span(cell: HtmlElement, name: str) -> int:

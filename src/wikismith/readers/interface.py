@@ -8,6 +8,14 @@ from typing import Literal, NamedTuple
 from ..core.documents import Document
 from ..core.settings.reading import ReadingSettings
 
+# The encodings that people still save in. With museum pieces among them, short files are misread.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp874", "koi8-r"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "iso-8859-2"),
+    *("cp932", "euc-jp", "iso-2022-jp", "gb18030", "big5", "cp949"),
+)
+MEGABYTE = 1 << 20
+
 
 class Unreadable(Exception):
     """The file should have been readable. The message starts with the cause, such as "encrypted"."""
@@ -42,13 +50,19 @@ class Member(NamedTuple):
     format: str = ""  # of a finished document, if not the container's
 
 
+def over_limit(what: str, settings: ReadingSettings, key: str) -> Unreadable:
+    limit = f"{key} = {getattr(settings, key)}"
+    return Unreadable(
+        f"{what} ({limit}). If the file is sound, raise that under [reading] in wikismith.toml."
+    )
+
+
 Reader = Callable[[RawFile], Document | Iterable[Member]]
 
 
 def decode(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    best = from_bytes(data).best()
-    if best is None:
-        raise Unreadable("damaged: not text in any known encoding. Save it again as UTF-8.")
-    return str(best).replace("\r\n", "\n").replace("\r", "\n")
+    found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True, include_encodings=_ENCODINGS)
+    text = data.decode(found["encoding"] or "utf-8", "replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -31,6 +31,14 @@ def markdown_blocks(text: str) -> list[Block]:
     return list(_Walk().blocks(_FOOTNOTE_DEFINITION.sub("", text) if "[^" in text else text))
 
 
+def _html(markup: str) -> list[Block]:
+    if markup.startswith("<!--"):  # what follows a comment is still Markdown to its writer
+        return markdown_blocks(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", markup))
+    from .html_blocks import fragment_blocks
+
+    return fragment_blocks(markup)
+
+
 @cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 60}).enable(["table", "strikethrough"])
@@ -66,11 +74,7 @@ class _Walk:
                 case "table_open":
                     yield from self._table(tokens)
                 case "html_block":
-                    from .html_blocks import fragment_blocks
-
-                    yield from (
-                        replace(block, line=line, wraps=()) for block in fragment_blocks(token.content)
-                    )
+                    yield from (replace(block, line=line, wraps=()) for block in _html(token.content))
 
     def _inline(self, source: str) -> Inline:
         if mark := _LEADING_MARK.match(source):

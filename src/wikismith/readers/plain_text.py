@@ -22,7 +22,7 @@ _HEADER_WITHIN = 3  # paragraphs from the top
 
 def read(file: RawFile) -> Document:
     properties, body = front_matter(file.text)
-    return replace(properties, blocks=(*properties.blocks, *_with_headings(text_blocks(body, header=True))))
+    return replace(properties, blocks=(*properties.blocks, *with_headings(text_blocks(body, header=True))))
 
 
 def text_blocks(text: str, *, header: bool = False) -> list[Block]:
@@ -106,7 +106,7 @@ def _paragraph(text: str, line: int) -> Block:
     return prose("item" if marker[2] else "step", text, line, level=min(len(marker[1]) // 2, 5))
 
 
-def _with_headings(blocks: list[Block]) -> list[Block]:
+def with_headings(blocks: list[Block]) -> list[Block]:
     """A short line with no full stop is a heading if prose, a list or a table follows it."""
     for at in reversed(range(len(blocks) - 1)):
         block, following = blocks[at], blocks[at + 1]

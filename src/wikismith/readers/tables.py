@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from ..core.documents import Block, Link
 from .blocks import field, row
 
 _NUMBER = re.compile(r"[-+(]?[$€£¥]?[\d.,' ]*\d\s?[%)]?")
+_FIGURE = re.compile(r"[-+($€£¥]*\d[-\d.,:/ %)]*")
+_NO_VALUE = re.compile(r"(?i)n/?a|tb[cd]|none|null|unknown|[-–—?]|total")
 _YEAR = re.compile(r"(19|20)\d\d")
 _LOOK_AHEAD = 50
 
@@ -20,7 +24,9 @@ class GridRow(NamedTuple):
     links: tuple[Link, ...] = ()
 
 
-def table_blocks(rows: Iterable[GridRow], *, has_header: bool | None = None) -> Iterator[Block]:
+def table_blocks(
+    rows: Iterable[GridRow], *, has_header: bool | None = None, title_level: int = 0
+) -> Iterator[Block]:
     """Rows above the header become paragraphs. `has_header` is None where the format does not say."""
     filled = (each for each in rows if any(each.values))
     opening = list(islice(filled, _LOOK_AHEAD))
@@ -28,9 +34,12 @@ def table_blocks(rows: Iterable[GridRow], *, has_header: bool | None = None) -> 
         return
     widths = sorted(_width(each) for each in opening)
     usual = widths[len(widths) * 3 // 4]
-    first = 0 if has_header else next(at for at, each in enumerate(opening) if _width(each) * 2 > usual)
-    for above in opening[:first]:
-        yield _text(above)
+    # The corner of a header is often empty.
+    corners = [_indent(each) > _indent(below) for each, below in pairwise(opening)] + [False]
+    first = next(at for at, each in enumerate(opening) if (_width(each) + corners[at]) * 3 > usual * 2)
+    for at, above in enumerate(opening[:first]):
+        text = _text(above)
+        yield replace(text, kind="heading", level=title_level) if title_level and not at else text
     header, body = opening[first], opening[first + 1 :]
     if has_header is None:
         has_header = bool(body) and _could_be_names(header.values)
@@ -39,7 +48,49 @@ def table_blocks(rows: Iterable[GridRow], *, has_header: bool | None = None) -> 
         return
     for each in chain(body, filled):
         if each.values != header.values:
-            yield row(header.values, each.values, each.line, each.locator, each.links)
+            is_note = usual > 2 and _width(each) == 1
+            yield (
+                _text(each)
+                if is_note
+                else row(header.values, each.values, each.line, each.locator, each.links)
+            )
+
+
+def sheet_blocks(rows: Iterable[GridRow], title_level: int) -> Iterator[Block]:
+    """A sheet may hold several tables, one below the other. An empty row alone does not end one."""
+    table: list[GridRow] = []
+    titles: list[GridRow] = []
+    after_gap = False
+    for each in rows:
+        if not any(each.values):
+            after_gap = True
+        elif after_gap and _width(each) == 1:
+            titles.append(each)
+        else:
+            if after_gap and len(table) > 1 and _starts_a_table(each, table, bool(titles)):
+                yield from table_blocks(table, title_level=title_level)
+                table = []
+            table += [*titles, each]
+            titles, after_gap = [], False
+    yield from table_blocks(table + titles, title_level=title_level)
+
+
+def _starts_a_table(candidate: GridRow, table: list[GridRow], is_titled: bool) -> bool:
+    """Words where the rows above had figures or dates are new column names."""
+    last = table[-1].values
+    if _width(table[-1]) < 2 or not _could_be_names(candidate.values):
+        return False
+    pairs = [(name, value) for name, value in zip(candidate.values, last, strict=False) if name and value]
+    changes_type = any(_FIGURE.fullmatch(value) and not _FIGURE.fullmatch(name) for name, value in pairs)
+    if is_titled:
+        return changes_type or _width(candidate) != _width(table[-1])
+    return changes_type and not any(
+        _FIGURE.fullmatch(name) or _NO_VALUE.fullmatch(name) for name in candidate.values
+    )
+
+
+def _indent(each: GridRow) -> int:
+    return next(at for at, value in enumerate(each.values) if value)
 
 
 def _width(each: GridRow) -> int:

@@ -1,35 +1,118 @@
 """Finds and reads the files in raw/."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
-from ...core.ids import digest, file_digest
+from ...core.ids import digest
+from ...core.progress import report
 from ...core.schemas import frame
 from ...core.workspace import Workspace
-from ...readers import read_file
-from ...readers.interface import Unreadable
+from ...engines.tasks.extract import EXTRACT
+from ...readers import ocr, slack_export
+from ...readers.ignoring import is_ignored
+from ...readers.items import failure
+from ...readers.jobs import Job, Row, row_of
+from ...readers.listing import Listing, list_raw
+from ...readers.registry import plugins_fingerprint, suffix_of
+from ...readers.workers import run_jobs
+from ...store.cache import KEY
 from ..context import Context, Shard
-from .items import ITEMS, item_row
+from .digests import file_digests
+from .items import ITEMS, PARSED, with_names
+from .pictures import with_pictures
+
+_CHARACTERS_PER_BATCH = 16_000_000  # rows are Python objects only this many at a time
+_KEYED = pl.Schema({KEY: pl.String(), **PARSED})
 
 
 def list_files(workspace: Workspace) -> dict[str, Path]:
-    """By path relative to raw/, sorted."""
-    files = sorted(path for path in workspace.raw.rglob("*") if path.is_file())
-    return {path.relative_to(workspace.raw).as_posix(): path for path in files}
+    """Everything that is not ignored, by path relative to raw/, sorted."""
+    listing = list_raw(workspace)
+    files = {path: file.path for path, file in listing.files.items()}
+    return dict(sorted((files | {path: workspace.raw / path for path in listing.refused}).items()))
 
 
 def corpus_fingerprint(workspace: Workspace) -> str:
     """Changes whenever reading raw/ could give another result."""
-    return digest(*(f"{path} {file_digest(file)}" for path, file in list_files(workspace).items()))
+    listing = list_raw(workspace)
+    contents = "\0".join(
+        f"{path}\0{content}" for path, content in file_digests(workspace, listing.files).items()
+    )
+    refused = sorted(failure(path, "", error) for path, error in listing.refused.items())
+    rules = [
+        (each.folder, [getattr(line, "pattern", "") for line in each.patterns.patterns])
+        for each in listing.rules
+    ]
+    return digest(contents, repr(refused), repr(rules), _readers_version(workspace))
 
 
 def read_files(context: Context, shard: Shard) -> pl.DataFrame:
-    rows = []
-    for path, file in list_files(context.workspace).items():
-        if shard.holds(path):
-            try:
-                rows.append(item_row(path, "text", read_file(file)))
-            except (OSError, ValueError, Unreadable) as error:
-                rows.append(item_row(path, "text", None, "failed", str(error)))
-    return frame(rows, ITEMS)
+    workspace = context.workspace
+    listing = list_raw(workspace)
+    digests = file_digests(workspace, listing.files)
+    layout = slack_export.lay_out(listing.files, workspace.settings.scope_of)
+    planned = [each for each in _plan(workspace, listing, layout, digests) if shard.holds(each[1])]
+    jobs = {key: job for key, base, job in planned}
+    bases = {key: base for key, base, job in planned}
+
+    def compute(keys: list[str]) -> pl.DataFrame:
+        batches: list[pl.DataFrame] = []
+        rows: list[Row] = []
+        characters = 0
+        for done, results in enumerate(run_jobs([jobs[key] for key in keys], workspace.settings)):
+            key = keys[done]
+            rows += (row | {KEY: key, "path": row["path"].removeprefix(bases[key])} for row in results)
+            if (characters := characters + sum(len(row["text"]) for row in results)) > _CHARACTERS_PER_BATCH:
+                batches.append(frame(rows, _KEYED))
+                rows, characters = [], 0
+            report("read", done + 1, len(keys))
+        return pl.concat([*batches, frame(rows, _KEYED)])
+
+    places = pl.DataFrame(
+        [each[:2] for each in planned], schema={KEY: pl.String, "base": pl.String}, orient="row"
+    )
+    cache = context.cache(f"items/{shard}", PARSED, _readers_version(workspace))
+    parsed = places.join(cache.rows(places[KEY], compute, keep=~pl.col("is_passing")), on=KEY)
+    parsed = parsed.with_columns(path=pl.col("base") + pl.col("path"))
+    if listing.rules:
+        hidden = [
+            path for path in parsed["path"] if path not in listing.files and is_ignored(path, listing.rules)
+        ]
+        parsed = parsed.filter(~pl.col("path").is_in(hidden))
+    parsed = with_pictures(parsed, digests, workspace.settings.scope_of, context.engines.uses_model(EXTRACT))
+
+    unread = listing.refused | dict.fromkeys(layout.bookkeeping, slack_export.BOOKKEEPING)
+    others = [row_of(failure(path, "", error)) for path, error in unread.items() if shard.holds(path)]
+    items = pl.concat([parsed.select(ITEMS.names()), frame(others, ITEMS)]).sort("path")
+    return with_names(items, workspace.settings.reading.date_order)
+
+
+def _plan(
+    workspace: Workspace, listing: Listing, layout: slack_export.Layout, digests: dict[str, str]
+) -> Iterator[tuple[str, str, Job]]:
+    """For each job: its key, which no rename changes, and the path that its items' paths start with."""
+    scopes = {
+        folder.replace("\\", "/").strip("./"): scope for folder, scope in workspace.settings.scopes.items()
+    }
+    for path in layout.others:
+        file, status = listing.files[path]
+        # Scopes that cut through an archive decide which of its files may be read together.
+        inner = sorted(
+            (folder[len(path) :], scope) for folder, scope in scopes.items() if folder.startswith(f"{path}/")
+        )
+        suffixes = suffix_of(path), suffix_of(path.rpartition(".")[0])
+        cut = inner and (inner, workspace.settings.scope_of(path))
+        yield f"{digests[path] or path} {suffixes} {cut}", path, Job({path: file}, status.st_size)
+    for days, directory in layout.channels:
+        folder = days[0].rpartition("/")[0]
+        named = (f"{day.rpartition('/')[2]} {digests[day]}" for day in days)
+        key = digest(folder.rpartition("/")[2], digests.get(directory), *named)
+        files = {day: listing.files[day].path for day in days}
+        size = sum(listing.files[day].status.st_size for day in days)
+        yield key, folder, Job(files, size, True, listing.files[directory].path if directory else None)
+
+
+def _readers_version(workspace: Workspace) -> str:
+    return digest(repr(workspace.settings.reading), plugins_fingerprint(), ocr.is_installed())

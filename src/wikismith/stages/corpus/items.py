@@ -1,11 +1,16 @@
 """One row for each thing that was read: a file, or an item inside an archive, mailbox or export."""
 
-from pathlib import PurePosixPath
+import re
 from typing import Any
 
-from ...core.documents import Document, encode_document
-from ...core.ids import digest
+import polars as pl
+
+from ...core.dates import DateOrder, date_in_name
+from ...core.documents import Document
 from ...core.schemas import columns
+from ...readers.finishing import AMBIGUOUS_DATE
+from ...readers.items import Item
+from ...readers.jobs import row_of
 
 ITEMS = columns(
     path=str,
@@ -24,27 +29,34 @@ ITEMS = columns(
     document_hash=str,
     document=str,
 )
+# What is cached. Nothing in it depends on the file's name, and `path` is relative to the file's.
+PARSED = columns(**ITEMS, picture_hash=str, refers_to_pictures=bool, is_passing=bool)
+
+_NAME_ENDING = re.compile(r"(?: [0-9a-f]{32}(?:_all)?)?(?:\.[^. ]{1,8})?$")  # Notion's id, and the extension
 
 
 def item_row(
     path: str, format: str, document: Document | None, status: str = "ok", reason: str | None = None
 ) -> dict[str, Any]:
-    content = document or Document(())
-    text, encoded = content.text, encode_document(content).decode()
-    return {
-        "path": path,
-        "status": status,
-        "reason": reason,
-        "format": format,
-        "title": content.title or PurePosixPath(path).stem,
-        "titled": bool(content.title),
-        "date": content.date or None,
-        "author": content.author or None,
-        "url": content.url or None,
-        "aliases": content.aliases,
-        "tags": content.tags,
-        "text_hash": digest(text),
-        "text": text,
-        "document_hash": digest(encoded) if document else None,
-        "document": encoded if document else None,
-    }
+    row = row_of(Item(path, format, document, status, reason))
+    row["title"], row["date"], _ = _named(path, row["title"], row["date"], reason, "unknown")
+    return {name: row[name] for name in ITEMS}
+
+
+def with_names(items: pl.DataFrame, order: DateOrder) -> pl.DataFrame:
+    """The file's name stands in for a title or date that the content lacks."""
+    named = [_named(*row, order) for row in items.select("path", "title", "date", "reason").iter_rows()]
+    return items.with_columns(
+        pl.DataFrame(named, schema=columns(title=str, date=str, reason=str), orient="row")
+    )
+
+
+def _named(
+    path: str, title: str, date: str | None, reason: str | None, order: DateOrder
+) -> tuple[str, str | None, str | None]:
+    name = path.rpartition("/")[2]
+    if not date and (found := date_in_name(name, order)):
+        date = found.date or None
+        if not date and not reason:
+            reason = AMBIGUOUS_DATE.format(value=name[found.start : found.end], place=" in the file's name")
+    return title or _NAME_ENDING.sub("", name, count=1) or name, date, reason

@@ -1,0 +1,134 @@
+"""One mail, with its attachments as items of their own."""
+
+import email
+import email.policy
+import mimetypes
+import re
+from collections.abc import Iterator
+from email.header import decode_header, make_header
+from email.message import Message
+from email.utils import parseaddr
+
+from ..core.dates import find_date, parse_date
+from ..core.documents import Block, Document
+from .blocks import field, squeeze, without_lines
+from .ignoring import is_ignored_by_default
+from .interface import Member, RawFile, Unreadable, decode
+from .mail_body import html_body, text_body
+
+_PREFIXES = re.compile(r"(?i)^(?:\s*(?:re|fwd?|aw|wg|sv|tr)\s*:|\s*\[[^\]]*\](?=\s*\S))+\s*")
+_FORWARD = re.compile(r"(?i)(?:\[[^\]]*\]\s*)?(?:fwd?|wg|tr)\s*:")
+_REPLY = re.compile(r"(?i)(?:\[[^\]]*\]\s*)?(?:re|aw|sv)\s*:")
+_SIGNATURE_TYPES = (
+    "application/pgp-signature",
+    "application/pkcs7-signature",
+    "application/x-pkcs7-signature",
+)
+
+
+def read(file: RawFile) -> Iterator[Member]:
+    message = parse(file)
+    if not message.keys():
+        raise Unreadable("damaged: it has no mail headers. If it is plain text, name it .txt.")
+    fields = [field(name, value) for name in ("From", "To", "Cc") if (value := header(message, name))]
+    blocks = (*without_lines(fields, "header"), *body_blocks(message))
+    subject = header(message, "Subject")
+    heading = Block("heading", subject, level=1, locator="header")
+    yield Member(
+        "", Document((heading, *blocks), title=subject, date=date_of(message), author=sender(message))
+    )
+    yield from attachments(message)
+
+
+def parse(file: RawFile) -> Message:
+    # A mail declares the encoding of each part, so it is parsed as bytes, unless an editor saved it anew.
+    was_resaved = file.data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")) or b"\0" in file.data[:4]
+    return email.message_from_bytes((file.text.encode() if was_resaved else file.data).lstrip())
+
+
+def header(message: Message, name: str) -> str:
+    raw = next((value for key, value in message.raw_items() if key.lower() == name.lower()), "")
+    return _decoded(str(raw))
+
+
+def _decoded(raw: str) -> str:
+    text = squeeze(raw if raw.isascii() else decode(raw.encode("utf-8", "surrogateescape")))
+    try:
+        return squeeze(str(make_header(decode_header(text)))) if "=?" in text else text
+    except (LookupError, ValueError, email.errors.HeaderParseError):
+        return text
+
+
+def topic(message: Message) -> str:
+    return _PREFIXES.sub("", header(message, "Subject"))
+
+
+def is_reply(message: Message) -> bool:
+    subject = header(message, "Subject")
+    return not _FORWARD.match(subject) and bool(message["In-Reply-To"] or _REPLY.match(subject))
+
+
+def sender(message: Message) -> str:
+    written = header(message, "From")
+    if named := re.fullmatch(r'"?([^<>"]+?)"? *<[^<>]*>|[^()]+\((.+)\)', written):
+        name = named[1] or named[2]
+        return " ".join(reversed(name.split(", "))) if re.fullmatch(r"[\w'-]+, [\w'-]+", name) else name
+    return parseaddr(written)[1] or written
+
+
+def date_of(message: Message) -> str:
+    return parse_date(written := header(message, "Date")) or find_date(written)
+
+
+def body_blocks(message: Message) -> list[Block]:
+    if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime"):
+        raise Unreadable("encrypted: the mail is for its recipient's key. Save it decrypted.")
+    blocks: list[Block] = []
+    for part in _bodies(message):
+        read_body = html_body if part.get_content_subtype() == "html" else text_body
+        blocks += read_body(part_text(part), sender(message), date_of(message), is_reply(message))
+    return blocks
+
+
+def part_bytes(part: Message) -> bytes:
+    payload = part.get_payload(decode=True)
+    return payload if isinstance(payload, bytes) else b""
+
+
+def part_text(part: Message) -> str:
+    try:
+        return part_bytes(part).decode(part.get_content_charset() or "ascii").replace("\r\n", "\n")
+    except (LookupError, UnicodeError):  # the label is missing or wrong
+        return decode(part_bytes(part))
+
+
+def attachments(part: Message) -> Iterator[Member]:
+    kind = part.get_content_type()
+    if kind == "message/rfc822":
+        for inner in _children(part):
+            yield Member(f"{header(inner, 'Subject').replace('/', '-') or 'message'}.eml", inner.as_bytes())
+    elif part.is_multipart():
+        yield from (member for child in _children(part) for member in attachments(child))
+    elif not _is_body(part) and kind not in _SIGNATURE_TYPES:
+        name = _decoded(part.get_filename() or f"attachment{mimetypes.guess_extension(kind) or ''}")
+        if not is_ignored_by_default(name):
+            yield Member(name, part_bytes(part))
+
+
+def _children(part: Message) -> list[Message]:
+    payload = part.get_payload()
+    return [child for child in payload if isinstance(child, Message)] if isinstance(payload, list) else []
+
+
+def _is_body(part: Message) -> bool:
+    is_text = part.get_content_type() in ("text/plain", "text/html")
+    return is_text and not part.get_filename() and part.get_content_disposition() != "attachment"
+
+
+def _bodies(part: Message) -> list[Message]:
+    if part.get_content_maintype() != "multipart":
+        return [part] if _is_body(part) and part_bytes(part).strip() else []
+    found = [_bodies(child) for child in _children(part)]
+    if part.get_content_subtype() == "alternative":
+        return next(filter(None, found), [])
+    return [body for bodies in found for body in bodies]

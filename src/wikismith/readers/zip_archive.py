@@ -1,0 +1,63 @@
+"""Zip archives, and the checks for every format that is a zip inside."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from .ignoring import is_ignored_by_default
+from .interface import MEGABYTE, Member, RawFile, Unreadable, over_limit
+from .tar_archive import LINK_IN_ARCHIVE
+
+_ENCRYPTED, _NAME_IS_UTF8 = 0x1, 0x800
+
+
+def open_zip(file: RawFile) -> zipfile.ZipFile:
+    """zipfile never unpacks more than an entry declares, so the declared sizes are enough to refuse by."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(file.data))
+    except zipfile.BadZipFile as error:
+        raise Unreadable("truncated: the end of the file is missing or damaged. Copy it again.") from error
+    entries, limits = archive.infolist(), file.settings
+    if len(entries) > limits.max_members:
+        raise over_limit(f"too large: it has {len(entries):,} entries", limits, "max_members")
+    if (megabytes := sum(entry.file_size for entry in entries) / MEGABYTE) > limits.max_unpacked_mb:
+        raise over_limit(f"too large: it unpacks to {megabytes:,.0f} MB", limits, "max_unpacked_mb")
+    return archive
+
+
+def xml_part(archive: zipfile.ZipFile, name: str) -> Any:
+    from lxml import etree
+
+    return etree.fromstring(archive.read(name), etree.XMLParser(resolve_entities=False, no_network=True))
+
+
+def read(file: RawFile) -> Iterator[Member]:
+    with open_zip(file) as archive:
+        for entry in archive.infolist():
+            name = _name(entry)
+            if not entry.is_dir() and not is_ignored_by_default(name):
+                yield Member(name, _content(archive, entry, file))
+
+
+def _name(entry: zipfile.ZipInfo) -> str:
+    if not entry.flag_bits & _NAME_IS_UTF8:
+        with suppress(UnicodeError):  # macOS writes UTF-8 names without saying so
+            return entry.filename.encode("cp437").decode()
+    return entry.filename
+
+
+def _content(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, file: RawFile) -> bytes | Unreadable:
+    if entry.flag_bits & _ENCRYPTED:
+        return Unreadable("encrypted: the archive has a password. Unpack it into raw/ instead.")
+    if entry.external_attr >> 28 == 0xA:
+        return LINK_IN_ARCHIVE
+    if entry.file_size > file.settings.max_file_mb * MEGABYTE:
+        return over_limit(f"too large: {entry.file_size / MEGABYTE:,.0f} MB", file.settings, "max_file_mb")
+    try:
+        with archive.open(entry) as stream:
+            return stream.read(entry.file_size + 1)
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+        return Unreadable(f"damaged: this entry cannot be unpacked ({error}). Make the archive again.")
