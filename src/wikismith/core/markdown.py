@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -14,31 +15,34 @@ from .ids import digest
 WIKILINK = re.compile(r"(?<!\\)\[\[([^\[\]|#\n]+)(?:#([^\[\]|\n]+))?(?:\|([^\[\]\n]*))?\]\]")
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
+_CODE = re.compile(r"(?<!`)(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)(?!`)")
 # Bare addresses are set as code, since renderers would make links of them.
-_CODE = re.compile(
-    r"(?<!`)(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)(?!`)"
-    r"|(?P<address>(?:(?<![a-z0-9+.-])[a-z][a-z0-9+.-]{0,20}://|\bwww\.|\bmailto:)[^\s`<>]*[^\s`<>.,;:!?)\]'\"]"
-    r"|(?<![a-z0-9._+-])[a-z0-9._+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+)",
+_CODE_OR_ADDRESS = re.compile(
+    rf"{_CODE.pattern}|(?:(?<![a-z0-9+.-])[a-z][a-z0-9+.-]{{0,20}}://|\bwww\.|\bmailto:)"
+    r"[^\s`<>]*[^\s`<>.,;:!?)\]'\"]|(?<![a-z0-9._+-])[a-z0-9._+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)+",
     re.IGNORECASE,
 )
-_MAY_HOLD_CODE = re.compile(r"[`@]|://|www\.|mailto:", re.IGNORECASE)
 _SPECIAL = re.compile(
     r"[\\`*\[\]^$|~<]|(?<![^\W_])_|_(?![^\W_])|(?<!\w)#|&(?=#?\w+;)|(?<=%)%|%(?=%)|(?<==)=|=(?==)|(?<=:):|:(?=//)"
 )
-_MAY_BE_SPECIAL = re.compile(r"[\\`*\[\]^$|~<_#&%=]|:[:/]")
+_MAY_BE_SPECIAL = re.compile(r"[\\`*\[\]^$|~<_#&%=:]")
 _OPENS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+>=]))")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\r?\n(.*?\n)---[ \t]*(?:\r?\n|$)", re.DOTALL)
 _DATAVIEW_PREFIXES = ("=", "$=")
 _LABEL_STAND_INS = str.maketrans("[]|<>$\\^", "()/‹›＄＼＾", "`")
 _UNSAFE_IN_FILE_NAMES = re.compile(r"""[<>:"/\\|?*#^\[\]%$`~=]""")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])(?= *\.|$)", re.IGNORECASE)
+_REMEMBERED = 8192  # names, dates and headings recur on page after page
 _LONGEST_FILE_NAME = 100  # bytes: leaves room for a suffix, and for Windows' limit on whole paths
 
 
 def one_line(text: str) -> str:
-    return " ".join((text if text.isprintable() else _INVISIBLE.sub("", text)).split())
+    if text.isprintable() and "  " not in text:
+        return text.strip()
+    return " ".join(_INVISIBLE.sub("", text).split())
 
 
+@lru_cache(_REMEMBERED)
 def escape(text: str) -> str:
     """`text` on one line, safe anywhere in a page. Its inline code stays code."""
     return escape_with_links(one_line(text), ())
@@ -59,18 +63,22 @@ def escape_with_links(text: str, spans: Sequence[tuple[int, int, str]]) -> str:
             pieces.append((start - 1, end + 1, link(path, label) if path else f"**{code(label)}**"))
         elif not overlapping:
             pieces.append((start, end, link(path, label) if path else f"**{_escape_prose(label)}**"))
+    clean = _escape_prose if _MAY_BE_SPECIAL.search(text) else str
     written, position = "", 0
     for start, end, markup in sorted(pieces):
-        written = _join(_join(written, _escape_prose(text[position:start])), markup)
+        written = _join(_join(written, clean(text[position:start])), markup)
         position = end
-    written = _join(written, _escape_prose(text[position:]))
-    return _OPENS_A_BLOCK.sub(r"\1\\", written)
+    written = _join(written, clean(text[position:]))
+    return written if written[:1].isalpha() else _OPENS_A_BLOCK.sub(r"\1\\", written)
 
 
 def _code_spans(text: str) -> list[tuple[int, int, str]]:
-    if not _MAY_HOLD_CODE.search(text):
+    lower = text.lower()
+    has_address = "@" in text or "://" in text or "www." in lower or "mailto:" in lower
+    if not has_address and "`" not in text:
         return []
-    return [(*found.span(), code(found["code"] or found["address"])) for found in _CODE.finditer(text)]
+    pattern = _CODE_OR_ADDRESS if has_address else _CODE
+    return [(*found.span(), code(found["code"] or found[0])) for found in pattern.finditer(text)]
 
 
 def _escape_prose(text: str) -> str:
@@ -81,6 +89,8 @@ def _escape_prose(text: str) -> str:
 
 def _join(left: str, right: str) -> str:
     """Keeps two safe pieces from making an embed, a link's address or a longer code fence together."""
+    if not right or right[0] not in "[(`":
+        return left + right
     if left.endswith("!") and right.startswith("["):
         return f"{left[:-1]}\\!{right}"
     if left.endswith("]]") and right.startswith("("):
@@ -105,10 +115,14 @@ def code_block(text: str) -> str:
 
 def link(path: str, label: str, anchor: str = "") -> str:
     """A link to the page at `path` (relative to the wiki, with ".md"), or to a claim's anchor in it."""
-    # Backslashes escape nothing inside a wikilink, so look-alikes stand in for markup.
-    label = one_line(label.translate(_LABEL_STAND_INS)).replace("%%", "%").replace("::", "∷")
-    target = path.removesuffix(".md") + (f"#^{anchor}" if anchor else "")
+    target, label = path.removesuffix(".md") + (f"#^{anchor}" if anchor else ""), _label(label)
     return f"[[{target}|{label}]]" if label else f"[[{target}]]"
+
+
+@lru_cache(_REMEMBERED)
+def _label(text: str) -> str:
+    # Backslashes escape nothing inside a wikilink, so look-alikes stand in for markup.
+    return re.sub("%+", "%", one_line(text.translate(_LABEL_STAND_INS))).replace("::", "∷")
 
 
 def front_matter(properties: Mapping[str, str | int | Sequence[str] | None]) -> str:
@@ -128,7 +142,7 @@ def _yaml(value: str | int | Sequence[str]) -> str:
 
 
 def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
-    """A file's properties (keys in lower case, values as text) and the rest. Broken YAML stays in the rest."""
+    """A file's properties (lower-case keys, values as text) and the rest, in which broken YAML stays."""
     found = _FRONT_MATTER.match(text)
     try:
         properties = yaml.load(found[1], yaml.BaseLoader) if found else None

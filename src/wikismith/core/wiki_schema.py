@@ -12,7 +12,8 @@ from .markdown import one_line, split_front_matter
 _IGNORED = re.compile(r"<!--.*?-->|%%.*?%%|^(```|~~~).*?^\1", re.DOTALL | re.MULTILINE)
 _HEADING = re.compile(r"(?P<marks>#{1,6}) *(?P<text>.+?)[ #]*")
 _LIST_NAME = re.compile(
-    r"[*_]*(?:\d+\. )?(?:(?:declared|my|our|key|main|wiki) )?(?:(?P<topics>topics?|themes?)|comparisons?|compare)"
+    r"[*_]*(?:\d+\. )?(?:(?:declared|my|our|key|main|wiki) )?"
+    r"(?:(?P<topics>topics?|themes?)|comparisons?|compare)"
     r"(?: pages?| to \w+| (?:and|&) comparisons)?[*_]*(?:\s*:[*_]*\s*(?P<inline>.*))?",
     re.IGNORECASE,
 )

@@ -7,5 +7,8 @@ from .section import Section, about
 
 class PageSettings(Section, frozen=True):
     min_claims: Annotated[
-        int, about("Distinct claims that a name needs for a page. A definition counts twice.", ge=1)
+        int,
+        about(
+            "Distinct claims that a name needs for a page. A phrase that nothing defines needs more.", ge=1
+        ),
     ] = 3

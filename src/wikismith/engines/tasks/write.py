@@ -21,6 +21,7 @@ class Evidence(msgspec.Struct, frozen=True):
     section: str = ""
     opens_source: bool = False
     is_superseded: bool = False
+    has_own_voice: bool = False  # it says "we" or "this document"
 
 
 class WriteJob(msgspec.Struct, frozen=True):
@@ -159,7 +160,8 @@ def _repair_request(job: RepairJob) -> Request[Repairs]:
         )
 
     refused = [
-        f"{number}. {one_line(fault.sentence.text)}\n   Cites: {fault.sentence.claims}\n   Refused: {fault.reason}"
+        f"{number}. {one_line(fault.sentence.text)}\n"
+        f"   Cites: {fault.sentence.claims}\n   Refused: {fault.reason}"
         for number, fault in enumerate(job.faults, start=1)
     ]
     parts = [

@@ -40,7 +40,8 @@ def index_pages(listed: pl.DataFrame, unread: pl.DataFrame) -> list[dict[str, An
     )
     listed = listed.with_columns(group=category.otherwise("kind"), label=label).sort(padded, "path")
     blocks = [
-        f"Start with the {link(OVERVIEW, 'overview')}. `log.md` records each build, and `lint.md` what needs attention."
+        f"Start with the {link(OVERVIEW, 'overview')}. "
+        "`log.md` records each build, and `lint.md` what needs attention."
     ]
     links, parts = [OVERVIEW], []
     for group, heading in _CATEGORIES.items():
@@ -59,7 +60,7 @@ def index_pages(listed: pl.DataFrame, unread: pl.DataFrame) -> list[dict[str, An
 
 
 def _category_pages(heading: str, entries: pl.DataFrame) -> list[dict[str, Any]]:
-    """Cuts fall where the entries' own names say, so that a new page changes one part and not all later ones."""
+    """The entries' own names decide the cuts, so a new page changes one part and not all later ones."""
     starts = [0]
     for place, path in enumerate(entries["path"] if entries.height > _LONGEST_PART else ()):
         length = place - starts[-1]

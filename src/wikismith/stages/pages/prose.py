@@ -18,7 +18,7 @@ from ...engines.tasks.write import (
     WriteJob,
 )
 from ..context import Context
-from .cues import content_words, is_aside, speaks_in_its_own_voice
+from .cues import content_words, is_aside
 
 _LONGEST_HEADING = 80
 _NEUTRAL_HEADING = "Details"
@@ -146,7 +146,7 @@ def _passage(job: WriteJob, sentences: list[Sentence]) -> Passage:
 def _shown(item: Evidence, used: set[str]) -> str:
     """A claim for the supervisor. Its source and heading cost tokens, so they come only where they matter."""
     borrowed = used - content_words(item.statement)
-    names_source = borrowed & content_words(item.source) or speaks_in_its_own_voice(item.statement)
+    names_source = borrowed & content_words(item.source) or item.has_own_voice
     names_section = borrowed & content_words(item.section) or is_aside(item.section)
     source = f"from {item.source}" if names_source and item.source else ""
     section = f"under “{item.section}”" if names_section else ""

@@ -25,6 +25,7 @@ class Link(msgspec.Struct, frozen=True):
     surface: str
     page: str
     name: str
+    is_everywhere: bool = False  # so many sources name it that it tells no passage from another
 
 
 class Claim(msgspec.Struct, eq=False):
@@ -41,6 +42,7 @@ class Claim(msgspec.Struct, eq=False):
     block_kind: str
     locator: str | None
     passage: int  # equal for the claims of one source that are to be read together
+    changes_something: bool  # it supersedes another claim
     is_procedure: bool
     stands_in: bool  # found by rules, until a model has read its source
     fingerprint: int  # of the statement: breaks ties without regard to ids and paths
@@ -50,6 +52,14 @@ class Claim(msgspec.Struct, eq=False):
     surface: str | None  # the page's subject, as the statement spells it
     weight: int  # how strongly it bears on the page's subject
     side: str | None  # in a comparison, the side that it is about; in the overview, the page that it leads
+    # What its wording shows: see cues.STATEMENT_CUES.
+    continues: bool
+    opens_with_its_document: bool
+    has_own_voice: bool
+    points_elsewhere: bool
+    is_rule: bool
+    is_past: bool
+    is_passing: bool
 
     @property
     def place(self) -> tuple[str, int]:

@@ -1,8 +1,11 @@
 """The section in which each passage of an article belongs."""
 
 import re
+from collections import Counter
+from functools import lru_cache
 
-from .. import cues
+from ..spec import Header
+from .paragraphs import in_reading_order
 from .passages import Passage
 
 DESCRIPTION = "Description"
@@ -23,6 +26,8 @@ _ORDER = (
 # Under another heading, what these hold would be taken for plain fact.
 _NEVER_MERGED = (PROCEDURES, _ALTERNATIVES, _PLANS, _VIEWS, TABLES)
 _FEWEST_PASSAGES = 3
+_LONGEST_PLAIN_SECTION = 8
+_MOST_THEMES = 4
 
 _BY_HEADING = (
     (re.compile(r"reject|alternativ|why not|deferred", re.I), _ALTERNATIVES),
@@ -45,9 +50,26 @@ def by_aspect(passages: list[Passage]) -> dict[str, list[Passage]]:
     return {aspect: members for aspect, members in sections.items() if members}
 
 
+def by_source(passages: list[Passage]) -> dict[str, list[Passage]]:
+    """A topic has no subject for aspects to be of, and reads best as each source's account in turn."""
+    sections: dict[str, list[Passage]] = {}
+    scattered = []
+    for group in in_reading_order(passages):
+        if len(group) >= _FEWEST_PASSAGES:
+            sections.setdefault(group[0].source.title, []).extend(group)
+        else:
+            scattered += group
+    return sections | ({"Elsewhere" if sections else "In the sources": scattered} if scattered else {})
+
+
+@lru_cache(4096)
+def _by_heading(heading: str) -> str | None:
+    return next((aspect for pattern, aspect in _BY_HEADING if pattern.search(heading)), None)
+
+
 def _aspect(passage: Passage) -> str:
     claim = passage.key
-    headed = next((aspect for pattern, aspect in _BY_HEADING if pattern.search(claim.section or "")), None)
+    headed = _by_heading(claim.section or "")
     if claim.is_procedure:
         return PROCEDURES
     if claim.block_kind == "row":
@@ -58,8 +80,32 @@ def _aspect(passage: Passage) -> str:
         return headed
     if claim.kind == "plan":
         return _PLANS
-    if cues.is_past(claim.statement):
+    if claim.is_past:
         return _HISTORY
-    if cues.is_rule(claim.statement):
+    if claim.is_rule:
         return _RULES
     return DESCRIPTION if claim.weight else headed or CONTEXT
+
+
+def by_theme(passages: list[Passage], header: Header) -> dict[str, list[Passage]]:
+    """Splits a long section by what else its passages name. Those with no such theme come first, under ""."""
+    rest = list(passages)
+    themes: dict[str, list[Passage]] = {}
+    while len(passages) > _LONGEST_PLAIN_SECTION and len(themes) < _MOST_THEMES:
+        named = Counter(name for passage in rest for name in _other_names(passage, header))
+        name = min(named, key=lambda name: (-named[name], name), default="")
+        if named[name] < _FEWEST_PASSAGES:
+            break
+        members = [passage for passage in rest if name in _other_names(passage, header)]
+        themes[f"{header.title[:1].upper()}{header.title[1:]} and {name}"] = members
+        rest = [passage for passage in rest if passage not in members]
+    return ({"": rest} if rest else {}) | themes
+
+
+def _other_names(passage: Passage, header: Header) -> set[str]:
+    title = header.title.lower()
+    return {
+        link.name
+        for link in passage.key.links or ()
+        if not link.is_everywhere and link.name.lower() not in title and link.page != passage.source.page
+    } - {passage.source.label, *header.aliases}

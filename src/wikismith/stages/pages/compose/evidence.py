@@ -56,7 +56,7 @@ def cited_claims(outline: Outline) -> list[Claim]:
     }
     by_source: dict[str, list[Claim]] = {}
     for claim in outline.spec.claims:
-        is_fit = not claim.stands_in and not outline.sources[claim.source_page].is_agent_note
+        is_fit = not (claim.stands_in or outline.sources[claim.source_page].is_agent_note)
         if is_fit and (claim in chosen or claim.claim_id in disputed):
             by_source.setdefault(claim.source_page, []).append(claim)
 
@@ -98,6 +98,7 @@ def _evidence(claim: Claim, source: Source, opens_source: bool) -> Evidence:
         section=one_line(claim.section or "") if claim.section != source.title else "",
         opens_source=opens_source,
         is_superseded=claim.status == "superseded",
+        has_own_voice=claim.has_own_voice,
     )
 
 

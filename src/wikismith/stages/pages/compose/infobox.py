@@ -43,7 +43,7 @@ def _by_label(facts: list[Fact]) -> dict[str, list[Fact]]:
         facts, key=lambda fact: (fact.predicate not in ("is_a", "role", "status"), fact.inverse)
     ):
         label = label_of(fact.predicate, inverse=fact.inverse)
-        if label and len(fact.value) <= _LONGEST_VALUE:
+        if label and fact.status != "superseded" and len(fact.value) <= _LONGEST_VALUE:
             rows.setdefault(label[:1].upper() + label[1:], []).append(fact)
     return rows
 

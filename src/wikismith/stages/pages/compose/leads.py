@@ -1,12 +1,13 @@
 """The sentences that open a page: what its subject is, or what its document says."""
 
 from .. import cues
-from ..spec import Claim, Source
+from ..spec import Claim, Fact, Source
 from .passages import Passage, is_prose, reading_cost, stands_alone
 
 _LONGEST_LEAD = 480  # characters
 _MOST_LEAD_SENTENCES = 3
 _SUMMARY_CANDIDATES = 40
+_SHORT_PREAMBLE = 40
 A_DEFINITION = 6.0
 
 
@@ -16,35 +17,34 @@ def definition_strength(claim: Claim) -> float:
         return 0
     before, _, after = claim.statement.partition(claim.surface)
     opens = cues.is_only_an_article(before)
-    marked = claim.kind == "definition" and claim.weight > 0
+    marked = claim.kind == "definition" and claim.weight > 0 and len(before) < _SHORT_PREAMBLE
     if opens and cues.defines(after):
         return 10 + 2 * marked
-    if marked:
+    if marked and not after.startswith(": "):
         return 8
     if cues.defines(after) and before.endswith((", ", ", a ", ", the ", "(")):
         return 6
     return 4 if cues.is_glossed(after) and not before.endswith(("of ", "and ")) else 0
 
 
-def entity_lead(passages: list[Passage]) -> list[Claim]:
-    """The best definition, then what is said of the subject today. `passages` are in order of worth."""
+def entity_lead(passages: list[Passage], facts: list[Fact]) -> list[Claim]:
+    """The best definition, then what is said of the subject today. `passages` are in order of worth.
+
+    Empty if no sentence says anything lasting of it.
+    """
     candidates = [
         (claim, passage)
         for passage in passages
         for claim in passage.claims
-        if claim.role == "about" and claim.surface and _may_lead(claim)
+        if claim.role == "about"
+        and _may_lead(claim)
+        and (_opens_with_subject(claim) or definition_strength(claim))
     ]
     if not candidates:
         return []
-
-    def as_opening(candidate: tuple[Claim, Passage]) -> tuple[float, str]:
-        claim, passage = candidate
-        strength = definition_strength(claim)
-        early = 2 if claim.statement.find(claim.surface or "") < len("However, the") else 0
-        worth = 2 * strength + early + passage.worth - reading_cost(claim) - 6 * (not stands_alone(claim))
-        return round(worth - 5 * bool(cues.is_aside(claim.section or ""))), claim.date or ""
-
-    opening, home = max(candidates, key=as_opening)
+    opening, home = max(candidates, key=lambda candidate: _as_opening(*candidate))
+    if not definition_strength(opening) and (opening.is_passing or not stands_alone(opening)):
+        return []
     lead = [opening]
     # The sentences that its author put next belong with a definition.
     for claim in home.claims[home.claims.index(opening) + 1 :]:
@@ -52,13 +52,53 @@ def entity_lead(passages: list[Passage]) -> list[Claim]:
             break
         lead.append(claim)
     said = cues.content_words(" ".join(claim.statement for claim in lead))
+    newest = max(_year(claim.date) for claim, _ in candidates)
+    established = {fact.claim_id for fact in facts if fact.status == "current" and not fact.inverse}
     for claim, _ in candidates:
+        is_beside = (claim.source_page, claim.section) == (opening.source_page, opening.section)
+        is_current = claim.claim_id in established or cues.is_about_now(claim.statement)
+        if not (is_beside or (is_current and _year(claim.date) >= newest - 1)):
+            continue
         words = cues.content_words(claim.statement)
-        repeats = len(words & said) > 0.6 * len(words) or definition_strength(claim) >= A_DEFINITION
-        if _adds_to_a_lead(claim) and not repeats and _has_room(lead, claim):
+        repeats = len(words & said) > 0.7 * len(words) or definition_strength(claim) >= A_DEFINITION
+        if not repeats and _adds_to_a_lead(claim) and _has_room(lead, claim):
             lead.append(claim)
             said |= words
     return lead
+
+
+def topic_lead(passages: list[Passage]) -> list[Claim]:
+    """The few sentences that bear most on a topic."""
+    lead: list[Claim] = []
+    for claim in (passage.key for passage in passages[: 2 * _MOST_LEAD_SENTENCES] if not passage.key.side):
+        if _may_lead(claim) and stands_alone(claim) and reading_cost(claim) < 1 and _has_room(lead, claim):
+            lead.append(claim)
+    return lead[:2]
+
+
+def _as_opening(claim: Claim, passage: Passage) -> tuple[float, str]:
+    worth = (
+        2 * definition_strength(claim)
+        + 2 * _opens_with_subject(claim)
+        + passage.worth
+        + min(len(claim.statement), 120) / 40
+        - reading_cost(claim)
+        - 6 * (not stands_alone(claim))
+        - 5 * bool(cues.is_aside(claim.section or ""))
+        - 2 * bool(claim.is_passing or claim.is_rule)
+    )
+    return round(worth), claim.date or ""
+
+
+def _year(date: str | None) -> int:
+    return int(date[:4]) if date and date[:4].isdigit() else 0
+
+
+def _opens_with_subject(claim: Claim) -> bool:
+    before, name, _ = claim.statement.partition(claim.surface or "\0")
+    return bool(
+        name and (cues.is_only_an_article(before) or (claim.weight and len(before) < _SHORT_PREAMBLE))
+    )
 
 
 def _may_lead(claim: Claim) -> bool:
@@ -71,8 +111,14 @@ def _may_lead(claim: Claim) -> bool:
 def _adds_to_a_lead(claim: Claim) -> bool:
     text = claim.statement
     opens = cues.is_only_an_article(text.partition(claim.surface or " ")[0])
-    plain = reading_cost(claim) < 1 and not cues.is_rule(text) and not cues.is_aside(claim.section or "")
-    return bool(claim.weight and opens) and plain and stands_alone(claim) and not cues.is_passing(text)
+    plain = reading_cost(claim) < 1 and not claim.is_rule and not cues.is_aside(claim.section or "")
+    return (
+        bool(claim.weight and opens)
+        and plain
+        and stands_alone(claim)
+        and not claim.is_passing
+        and not claim.is_past
+    )
 
 
 def _has_room(lead: list[Claim], claim: Claim) -> bool:
@@ -81,7 +127,7 @@ def _has_room(lead: list[Claim], claim: Claim) -> bool:
 
 
 def document_summary(claims: list[Claim], source: Source) -> list[Claim]:
-    """A few of a document's own sentences, in its order, led by the one that says most of what it is."""
+    """A few of a document's own sentences, the one that says most of what it is first."""
     prose = [claim for claim in claims if is_prose(claim) and claim.status != "superseded"]
     summarising = [claim for claim in prose if cues.is_summary_section(claim.section or "")]
     first_section = [claim for claim in summarising if claim.section == summarising[0].section]
@@ -98,12 +144,12 @@ def document_summary(claims: list[Claim], source: Source) -> list[Claim]:
             - 5.0 * (not stands_alone(claim) and not cues.describes_its_document(claim.statement))
             - 3.0 * claim.statement.endswith(":")
             - 2.0 * claim.is_procedure
-            - reading_cost(claim)
+            - reading_cost(claim) / 2
         )
 
     ranked = sorted(range(len(candidates)), key=lambda place: -worth(place))
     chosen: list[Claim] = []
     for place in ranked[: 2 * _MOST_LEAD_SENTENCES]:
-        if not chosen or (worth(place) > -1 and _has_room(chosen, candidates[place])):
+        if not chosen or (worth(place) > 0 and _has_room(chosen, candidates[place])):
             chosen.append(candidates[place])
-    return sorted(chosen, key=candidates.index)
+    return chosen

@@ -1,8 +1,8 @@
 """A page's first paragraph, when no model has written one."""
 
 from ....core.markdown import escape
-from .. import cues
-from ..spec import Claim, Source
+from ..spec import Fact, Source
+from .infobox import label_of
 from .outline import Outline
 from .pen import Pen, listing, spoken_date
 
@@ -14,31 +14,33 @@ def opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
     header = outline.spec.header
     if document := outline.document:
         return _document_opening(pen, outline, document)
+    if header.kind == "overview":
+        return _overview_opening(pen, outline)
+    if header.kind == "topic":
+        return _topic_opening(pen, outline)
     if outline.lead:
         first, *rest = outline.lead
         text = " ".join([pen.sentence(first, bold=first.surface), *map(pen.sentence, rest)])
-        if any(cues.speaks_in_its_own_voice(claim.statement) for claim in outline.lead[:1]):
+        if first.opens_with_its_document:
             text = f"From {pen.dated_source(pen.sources[first.source_page])}: {text}"
         return [text], first.statement
-    if header.kind == "overview":
-        return [], "The main subjects and documents, what has changed and what is disputed."
-    if header.kind == "topic":
-        return _topic_opening(pen, outline)
     return _plain_opening(pen, outline)
 
 
-def gist_of(lead: list[Claim]) -> Claim:
-    return next(
-        (claim for claim in lead if claim.role == "own" and cues.describes_its_document(claim.statement)),
-        lead[0],
-    )
+def _overview_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
+    extent = outline.spec.header.extent
+    subjects = [link for claim in outline.lead for link in claim.links or () if link.page == claim.side]
+    named = [pen.link(link.page, link.name) for link in subjects[:_MOST_NAMED]]
+    return [
+        escape(extent) + (f" The names that come up most are {listing(named)}." if len(named) > 1 else "")
+    ], extent
 
 
 def _document_opening(pen: Pen, outline: Outline, document: Source) -> tuple[list[str], str]:
     if document.is_agent_note:
         return ["*Reported by an agent. This is a note, not a document.*"], "A note filed by an agent."
-    gist = gist_of(outline.lead) if outline.lead else None
-    summary = pen.sentences(outline.lead)
+    gist = outline.lead[0] if outline.lead else None
+    summary = pen.sentences(claim for claim in outline.own if claim in outline.lead)
     if outline.spec.header.kind == "source":
         return [summary] if summary else [], gist.statement if gist else ""
     titled = f", {pen.link(document.page, document.title)}," if document.title != document.label else ""
@@ -58,11 +60,12 @@ def _topic_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
         gist = f"What the sources say on the topic “{header.title}”."
     gist = f"{header.brief[:1].upper()}{header.brief[1:].rstrip('.')}." if header.brief else gist
     is_empty = not (outline.body or outline.events or outline.reported)
-    return [f"*{escape(gist)}*", *(["No source speaks of this yet."] if is_empty else [])], gist
+    lead = "No source speaks of this yet." if is_empty and not outline.lead else pen.sentences(outline.lead)
+    return [f"*{escape(gist)}*", *filter(None, [lead])], gist
 
 
 def _plain_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
-    """No sentence says what the subject is, so the page says only where it comes up."""
+    """No sentence says what the subject is, so the page says what offices it holds or where it comes up."""
     title = outline.spec.header.title
     claims = [*(passage.key for passage in outline.body), *outline.fields, *outline.events]
     claims = claims or [
@@ -70,13 +73,27 @@ def _plain_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
     ]
     if not claims:
         return [f"**{escape(title)}** is named only in agents' notes."], "Named only in agents' notes."
-    first_in_each: dict[str, Claim] = {}
-    for claim in claims:
-        first_in_each.setdefault(claim.source_page, claim)
-    named = [(pen.sources[page], claim) for page, claim in first_in_each.items()]
-    more = ["other sources"] if len(named) > _MOST_NAMED else []
-    linked = [f"{pen.source(source)}{pen.cite(claim)}" for source, claim in named[:_MOST_NAMED]]
-    plain = [source.label for source, _ in named[:_MOST_NAMED]]
-    return [
-        f"**{escape(title)}** is named in {listing([*linked, *more])}."
-    ], f"Named in {listing([*plain, *more])}."
+    offices = [fact for fact in outline.spec.facts if fact.inverse and _is_office(fact)]
+    if offices:
+        main = min(offices, key=lambda fact: fact.status != "current")
+        held = [fact for fact in offices if (fact.predicate, fact.status) == (main.predicate, main.status)]
+        places = {fact.value: (fact.value_page, pen.claims[fact.claim_id]) for fact in held}
+        verb = (
+            f"{'is' if main.status == 'current' else 'was formerly'} {label_of(main.predicate, inverse=True)}"
+        )
+    else:
+        cited = {pen.sources[claim.source_page]: claim for claim in reversed(claims)}
+        places = {source.label: (source.page, claim) for source, claim in reversed(cited.items())}
+        verb = "comes up in"
+    shown = dict(list(places.items())[:_MOST_NAMED])
+    more = ["others"] if len(places) > _MOST_NAMED else []
+    linked = [
+        (pen.link(page, name) if page else escape(name)) + pen.cite(claim)
+        for name, (page, claim) in shown.items()
+    ]
+    lead = f"**{escape(title)}** {escape(verb)} {listing([*linked, *more])}."
+    return [lead], f"{title} {verb} {listing([*shown, *more])}."
+
+
+def _is_office(fact: Fact) -> bool:
+    return fact.status != "disputed" and label_of(fact.predicate, inverse=True).endswith(" of")

@@ -1,14 +1,16 @@
 """Which of its claims a page shows, and in what capacity."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-from .. import cues
 from ..spec import Claim, Source, Spec
-from .leads import document_summary, entity_lead
-from .passages import Passage, Said, find_passages, is_prose
+from .leads import document_summary, entity_lead, topic_lead
+from .passages import Passage, Said, find_passages, is_fragment, is_prose
 
-ARTICLE_CLAIMS = 60  # the body of an article, and what a model writes it from
-_FURTHER_CLAIMS = 60
+ARTICLE_CLAIMS = 50  # the lead and the body; with its timeline, a model writes from about 60
+_FURTHER_CLAIMS = 40
+_LONGEST_BODY = 7000  # characters
+_SHORT_BODY = 10  # passages; beyond them, only those that read well go in
 _MOST_EVENTS = 16
 
 
@@ -40,14 +42,8 @@ def make_outline(spec: Spec) -> Outline:
         outline.lead = sorted(
             (claim for claim in spec.claims if claim.role == "about"), key=lambda claim: -claim.weight
         )
-        outline.events = sorted(
-            (
-                claim
-                for claim in spec.claims
-                if claim.event_date and claim.role == "support" and claim.status == "current"
-            ),
-            key=when,
-        )
+        changes = [claim for claim in spec.claims if claim.changes_something and claim.status == "current"]
+        outline.events = sorted(changes, key=lambda claim: (when(claim), claim.fingerprint))
         return outline
     document = outline.document
     others = []
@@ -69,8 +65,8 @@ def make_outline(spec: Spec) -> Outline:
     passages = find_passages(standing, outline.sources, [*header.sides, header.title, *header.aliases])
     if document:
         outline.lead = [] if document.is_agent_note else document_summary(outline.own, document)
-    elif header.kind in ("entity", "concept"):
-        outline.lead = entity_lead(passages)
+    else:
+        outline.lead = topic_lead(passages) if header.kind == "topic" else entity_lead(passages, spec.facts)
     _fill(outline, passages)
     return outline
 
@@ -88,8 +84,10 @@ def _events(claims: list[Claim]) -> list[Claim]:
     dated = [claim for claim in dated if said.add(claim)]
     if len(dated) < 3 and not any(claim.status == "superseded" for claim in dated):
         return []
-    weightiest = sorted(reversed(dated), key=lambda claim: (claim.status != "superseded", -claim.weight))
-    return sorted(weightiest[:_MOST_EVENTS], key=dated.index)
+    weightiest = sorted(
+        dated, key=lambda claim: (claim.status == "superseded" or claim.changes_something, claim.weight)
+    )
+    return sorted(weightiest[-_MOST_EVENTS:], key=dated.index)
 
 
 def _is_event(claim: Claim) -> bool:
@@ -106,24 +104,37 @@ def _fill(outline: Outline, passages: list[Passage]) -> None:
     for claim in (*outline.lead, *(event for event in outline.events if event.status == "current")):
         said.add(claim)
     room, further_room = ARTICLE_CLAIMS - len(outline.lead), _FURTHER_CLAIMS
+    length = 0
     for passage in passages:
         if further_room <= 0:
             break
-        news = [claim for claim in passage.claims if claim.role == "about" and claim not in elsewhere]
-        if not [claim for claim in news if said.add(claim)]:
+        news = [
+            claim
+            for claim in passage.claims
+            if claim.role == "about" and claim not in elsewhere and said.add(claim)
+        ]
+        if not news:
             continue
         if not passage.key.is_procedure:
-            passage.claims = _without_opening(passage.claims, outline.lead)
-        if len(passage.claims) <= room:
+            passage.claims = _trimmed(passage.claims, news)
+        reads_well = passage.worth > -2 or len(outline.body) < _SHORT_BODY
+        if reads_well and len(passage.claims) <= room and length < _LONGEST_BODY:
             outline.body.append(passage)
             room -= len(passage.claims)
+            length += passage.length
         else:
             outline.further.append(passage)
             further_room -= len(passage.claims)
-            room = min(room, 2)
 
 
-def _without_opening(claims: list[Claim], lead: list[Claim]) -> list[Claim]:
-    """A passage leaves out what the lead has said, unless its next sentence leans on that."""
-    rest = [claim for claim in claims if claim not in lead]
-    return claims if cues.continues(rest[0].statement) else rest
+def _trimmed(claims: list[Claim], news: list[Claim]) -> list[Claim]:
+    """Without what the page has said already, and without a list's lead-in, unless the news leans on them."""
+    if len(claims) == 1 or news[0].continues:
+        return claims
+    is_list = claims[0].statement.endswith(":") and claims[0].block != claims[-1].block
+    is_whole = all(later.block - earlier.block <= 1 for earlier, later in pairwise(claims))
+    if is_list and (any(map(is_fragment, claims[1:])) or (claims[0] is news[0] and is_whole)):
+        return claims
+    rest = claims[claims.index(news[0]) :]
+    rest = [claim for claim in rest if claim in news or claim.role != "about"]
+    return rest[1:] if is_list and rest[0] is claims[0] and len(rest) > 1 else rest

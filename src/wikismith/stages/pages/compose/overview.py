@@ -12,7 +12,8 @@ INDEX = "index.md"
 def overview_blocks(pen: Pen, outline: Outline, prose: Prose | None) -> list[str]:
     header = outline.spec.header
     blocks = prose.sections() if prose else []
-    blocks += [f"{escape(header.extent)} The {pen.link(INDEX, 'index')} lists every page."]
+    extent = f"{escape(header.extent)} " if prose else ""
+    blocks += [f"{extent}The {pen.link(INDEX, 'index')} lists every page."]
     blocks += sections.owner_notes(pen, header.notes)
     subjects = [claim for claim in outline.lead if claim.side]
     documents = [claim for claim in outline.lead if not claim.side]

@@ -7,11 +7,11 @@ import msgspec
 
 from ....core.markdown import code, escape, front_matter, link, one_line
 from ....engines.tasks.write import Article
-from ..spec import Header, decode_spec
+from ..spec import Fact, Header, decode_spec
 from . import aspects, sections, written
 from .infobox import comparison_table, infobox
 from .leads import A_DEFINITION, definition_strength
-from .openings import gist_of, opening
+from .openings import opening
 from .outline import Outline, make_outline
 from .overview import overview_blocks
 from .paragraphs import paragraphs
@@ -67,7 +67,7 @@ def compose_page(job: tuple[bytes, Article | None]) -> Draft:
         ),
         entry=index_entry(header.path, _listed_title(outline), summary),
         claim_ids=list(pen.shown),
-        lead_id=gist_of(outline.lead).claim_id if outline.lead else None,
+        lead_id=outline.lead[0].claim_id if outline.lead else None,
         is_defined=bool(outline.lead) and definition_strength(outline.lead[0]) >= A_DEFINITION,
         links=sorted(pen.links),
         body="\n\n".join([_properties(pen, outline, summary), *blocks]),
@@ -152,7 +152,11 @@ def _source_page(pen: Pen, outline: Outline, prose: written.Prose | None) -> lis
 def _article(pen: Pen, outline: Outline, prose: written.Prose | None) -> list[str]:
     spec, header = outline.spec, outline.spec.header
     blocks = [
-        *(comparison_table(pen, header.sides, spec.facts) if header.sides else infobox(pen, spec.facts)),
+        *(
+            comparison_table(pen, header.sides, spec.facts)
+            if header.sides
+            else infobox(pen, _beyond_the_lead(outline))
+        ),
         *sections.disputes(pen, spec.disputes),
         *sections.owner_notes(pen, header.notes),
     ]
@@ -162,7 +166,10 @@ def _article(pen: Pen, outline: Outline, prose: written.Prose | None) -> list[st
         further = [*prose.left_out(), *further]
     else:
         for heading, passages in _sections(outline).items():
-            blocks += [pen.heading(heading), *paragraphs(pen, passages)]
+            blocks.append(pen.heading(heading))
+            themes = {"": passages} if header.kind == "topic" else aspects.by_theme(passages, header)
+            for theme, members in themes.items():
+                blocks += [*([pen.heading(theme, 3)] if theme else []), *paragraphs(pen, members)]
     return [
         *blocks,
         *sections.timeline(pen, outline.events),
@@ -173,11 +180,18 @@ def _article(pen: Pen, outline: Outline, prose: written.Prose | None) -> list[st
     ]
 
 
+def _beyond_the_lead(outline: Outline) -> list[Fact]:
+    """The lead says what kind of thing the subject is, and in better words."""
+    return [fact for fact in outline.spec.facts if fact.predicate != "is_a" or not outline.lead]
+
+
 def _sections(outline: Outline) -> dict[str, list[Passage]]:
     header = outline.spec.header
     if header.sides:
         by_side = {side: [p for p in outline.body if p.key.side == side] for side in (None, *header.sides)}
         return {side or "Compared directly": members for side, members in by_side.items() if members}
+    if header.kind == "topic":
+        return aspects.by_source(outline.body)
     found = aspects.by_aspect(outline.body)
     general = "In other sources" if outline.document else aspects.CONTEXT
     if aspects.DESCRIPTION not in found and not outline.document:

@@ -37,7 +37,7 @@ def paragraphs(pen: Pen, passages: list[Passage]) -> list[str]:
                 room = 0
             else:
                 text = " ".join(pen.sentences(passage.claims) for passage in members)
-                length = sum(map(_length, members))
+                length = sum(passage.length for passage in members)
                 if length <= room:
                     blocks[-1] += f" {text}"
                 else:
@@ -50,18 +50,18 @@ def paragraphs(pen: Pen, passages: list[Passage]) -> list[str]:
 def _form(passage: Passage) -> str:
     if passage.key.block_kind == "row":
         return "rows"
-    several_blocks = passage.claims[0].block != passage.claims[-1].block
-    return "list" if passage.key.is_procedure or several_blocks else "prose"
-
-
-def _length(passage: Passage) -> int:
-    return sum(len(claim.statement) for claim in passage.claims)
+    first, last = passage.claims[0], passage.claims[-1]
+    has_lead_in = first.block != last.block and first.statement.endswith(":")
+    return "list" if passage.key.is_procedure or has_lead_in else "prose"
 
 
 def _needs_a_speaker(passage: Passage) -> bool:
-    return bool(cues.continues(passage.claims[0].statement)) or any(
-        cues.speaks_in_its_own_voice(claim.statement) or _is_unattributed(claim) for claim in passage.claims
-    )
+    return _is_in_its_own_voice(passage) or any(map(_is_unattributed, passage.claims))
+
+
+def _is_in_its_own_voice(passage: Passage) -> bool:
+    leans = passage.claims[0].continues
+    return bool(leans) or any(claim.has_own_voice for claim in passage.claims)
 
 
 def _is_unattributed(claim: Claim) -> bool:
@@ -73,18 +73,28 @@ def _attributed(pen: Pen, passages: list[Passage]) -> Iterator[str]:
     """Paragraphs that open with their source, and with who speaks in it."""
     for speaker, run in groupby(passages, key=_speaker):
         members = list(run)
-        source = pen.dated_source(members[0].source, members[0].key.date)
-        paragraph, length = (
-            f"According to {escape(speaker)}, in {source}:" if speaker else f"From {source}:",
-            0,
-        )
-        for passage in members:
-            if length and length + _length(passage) > _LONGEST_PARAGRAPH:
-                yield paragraph
-                paragraph, length = "", 0
-            paragraph = f"{paragraph} {pen.sentences(passage.claims)}".lstrip()
-            length += _length(passage)
-        yield paragraph
+        first, *others = members[0].claims
+        sentences = [_introduced(pen, first, speaker, quoted=any(map(_is_in_its_own_voice, members)))]
+        sentences += map(pen.sentence, others)
+        length = members[0].length
+        for passage in members[1:]:
+            if length + passage.length > _LONGEST_PARAGRAPH:
+                yield " ".join(sentences)
+                sentences, length = [], 0
+            sentences.append(pen.sentences(passage.claims))
+            length += passage.length
+        yield " ".join(sentences)
+
+
+def _introduced(pen: Pen, claim: Claim, speaker: str, *, quoted: bool) -> str:
+    source = pen.dated_source(pen.sources[claim.source_page], claim.date)
+    opens_with_a_name = any(claim.statement.startswith(link.name) for link in claim.links or ())
+    running = claim.statement if opens_with_a_name else cues.in_mid_sentence(claim.statement)
+    if running and not quoted:
+        witness = f"{escape(speaker)} in {source}" if speaker else source
+        return f"According to {witness}, {pen.sentence(claim, worded=running)}"
+    witness = f"In the words of {escape(speaker)}, from" if speaker else "From"
+    return f"{witness} {source}: {pen.sentence(claim)}"
 
 
 def _speaker(passage: Passage) -> str:

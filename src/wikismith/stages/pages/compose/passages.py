@@ -18,6 +18,10 @@ class Passage:
     key: Claim  # the claim for which the passage is on the page
     worth: float = 0
 
+    @property
+    def length(self) -> int:
+        return sum(len(claim.statement) for claim in self.claims)
+
 
 def is_prose(claim: Claim) -> bool:
     return claim.block_kind not in _NOT_PROSE
@@ -25,7 +29,7 @@ def is_prose(claim: Claim) -> bool:
 
 def stands_alone(claim: Claim) -> bool:
     text = claim.statement
-    leans = cues.continues(text) and not cues.opens_with_its_document(text)
+    leans = claim.continues and not claim.opens_with_its_document
     return is_prose(claim) and not leans and not text.endswith((":", "?")) and not is_fragment(claim)
 
 
@@ -42,9 +46,9 @@ def reading_cost(claim: Claim) -> float:
         max(0, len(text) - 240) / 90
         + 1.5 * (len(text) < 30)
         + text.count("`") / 5
-        + 1.5 * bool(cues.points_elsewhere(text))
+        + 1.5 * claim.points_elsewhere
         + 1.5 * ("://" in text)
-        + 1.0 * bool(cues.speaks_in_its_own_voice(text))
+        + 1.0 * claim.has_own_voice
     )
 
 
@@ -76,7 +80,9 @@ def _worth(passage: Passage, lower_names: list[str]) -> float:
     heading = (key.section or "").lower()
     title = passage.source.title.lower() if passage.source.titled else ""
     return (
-        key.weight
+        key.weight * (key.surface is not None or not key.opens_with_its_document)
+        - 2.0 * bool(cues.is_aside(heading))
+        - 3.0 * (not is_prose(key))
         + 1.5 * any(name in heading for name in lower_names)
         + 2.0 * any(name in title for name in lower_names)
         + 2.0 * bool(cues.is_summary_section(heading))

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from ....core import markdown
 from ..spec import Claim, Link, Source, Spec
 
 _MONTHS = "January February March April May June July August September October November December"
+_FEW_YEARS = 4  # with sources from more, their days and months are noise
+_UNLINKED = "-"
 _STATUS_MARKS = {"disputed": " *(disputed)*", "superseded": " *(superseded)*"}
 
 
+@lru_cache(4096)
 def spoken_date(date: str) -> str:
     """ "2025-04-02" as "2 April 2025"."""
     found = re.fullmatch(r"(\d{3,4})-(0[1-9]|1[0-2])(?:-(\d\d))?", date)
@@ -34,6 +38,7 @@ class Pen:
         self.links: dict[str, None] = {}
         self.shown: dict[str, Claim] = {}
         self._own_pages = (spec.header.path, spec.header.article)
+        self._spans_years = len({(source.date or "")[:4] for source in spec.sources}) > _FEW_YEARS
         self._linked_nearby: set[str] = set()
         self._footnotes: dict[Claim, str] = {}
         # The owner's notes are kept verbatim, and may number footnotes of their own.
@@ -49,8 +54,8 @@ class Pen:
 
     def dated_source(self, source: Source, date: str | None = None) -> str:
         date = date or source.date
-        is_in_label = not date or spoken_date(date) in source.label
-        return self.source(source) + ("" if is_in_label else f" ({markdown.escape(spoken_date(date or ''))})")
+        when = spoken_date((date or "")[:4] if self._spans_years else date or "")
+        return self.source(source) + ("" if when in source.label else f" ({markdown.escape(when)})")
 
     def heading(self, text: str, level: int = 2) -> str:
         """A name is linked once under each heading."""
@@ -58,28 +63,29 @@ class Pen:
         return f"{'#' * level} {markdown.escape(text)}"
 
     def text(self, text: str, links: Iterable[Link], bold: str | None = None) -> str:
+        """`links` have their longest surfaces first."""
         text = markdown.one_line(text)
         spans = [(*span, "")] if bold and (span := _find_name(text, bold)) else []
-        for link in sorted(links, key=lambda link: -len(link.surface)):
-            if (span := _find_name(text, link.surface, spans)) is None:
-                continue
-            is_new = link.page not in self._linked_nearby and link.page not in self._own_pages
-            # A name that stays unlinked still keeps a shorter one inside it from being linked.
-            spans.append((*span, link.page if is_new else _UNLINKED))
-            self._linked_nearby.add(link.page)
-        written = markdown.escape_with_links(text, [span for span in spans if span[2] != _UNLINKED])
+        for link in links:
+            if span := _find_name(text, link.surface, spans):
+                is_new = link.page not in self._linked_nearby and link.page not in self._own_pages
+                # A name that stays unlinked still keeps a shorter one inside it from being linked.
+                spans.append((*span, link.page if is_new else _UNLINKED))
+                self._linked_nearby.add(link.page)
+        spans = [span for span in spans if span[2] != _UNLINKED]
+        written = markdown.escape_with_links(text, spans)
         for _, _, page in spans:
-            if f"[[{page[: -len('.md')]}|" in written:
+            if page and f"[[{page.removesuffix('.md')}|" in written:
                 self.links[page] = None
         return written
 
-    def statement(self, claim: Claim, *, bold: str | None = None) -> str:
+    def statement(self, claim: Claim, *, bold: str | None = None, worded: str | None = None) -> str:
         self.shown[claim.claim_id] = claim
-        return self.text(claim.statement, claim.links or (), bold)
+        return self.text(worded or claim.statement, claim.links or (), bold)
 
-    def sentence(self, claim: Claim, *, bold: str | None = None) -> str:
+    def sentence(self, claim: Claim, *, bold: str | None = None, worded: str | None = None) -> str:
         """A claim with its citation, marked if it is not current."""
-        return self.statement(claim, bold=bold) + self.cite(claim) + self.status(claim)
+        return self.statement(claim, bold=bold, worded=worded) + self.cite(claim) + self.status(claim)
 
     def entry(self, claim: Claim) -> str:
         """A claim as an item that is read on its own, so that its links do not depend on those above."""
@@ -109,16 +115,15 @@ class Pen:
         return "\n".join(lines)
 
 
-_UNLINKED = "-"
-
-
 def _find_name(text: str, name: str, taken: Sequence[tuple[int, int, str]] = ()) -> tuple[int, int] | None:
     """The first place where `name` stands as a whole word, clear of the spans that are taken."""
     start = text.find(name) if name else -1
     while start >= 0:
         end = start + len(name)
-        in_a_word = _joins(text[max(start - 1, 0) : start], name[0]) or _joins(text[end : end + 1], name[-1])
-        if not in_a_word and not any(first < end and start < last for first, last, _ in taken):
+        # Neither "pip" in "pipx" nor "distutils" in "distutils-sig".
+        after = text[end + 1 : end + 2] if text[end : end + 1] in ("-", "_") else text[end : end + 1]
+        in_a_word = _joins(text[start - 1 : start], name[0]) or _joins(after, name[-1])
+        if not in_a_word and not (taken and any(first < end and start < last for first, last, _ in taken)):
             return start, end
         start = text.find(name, end)
     return None

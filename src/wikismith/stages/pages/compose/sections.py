@@ -88,7 +88,7 @@ def related_pages(pen: Pen, outline: Outline) -> list[str]:
         (link.name, link.page)
         for claim in pen.shown.values()
         for link in claim.links or ()
-        if link.page not in (header.path, header.article, header.document)
+        if link.page not in (header.path, header.article, header.document) and not link.is_everywhere
     )
     closest = sorted(together, key=lambda pair: (-together[pair], pair))[:_MOST_RELATED]
     if not closest:

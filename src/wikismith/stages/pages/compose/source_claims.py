@@ -15,9 +15,9 @@ def anchored_claims(pen: Pen, claims: list[Claim], source: Source) -> list[str]:
         if section and section != source.title:
             blocks.append(pen.heading(section, 3))
         for is_step, run in groupby(members, key=lambda claim: claim.block_kind == "step"):
-            blocks.append(
-                "\n".join(_steps(pen, list(run)) if is_step else (f"- {_line(pen, claim)}" for claim in run))
-            )
+            listed = list(run)
+            lines = _steps(pen, listed) if is_step else [f"- {_line(pen, claim)}" for claim in listed]
+            blocks.append("\n".join(lines))
     return blocks
 
 
@@ -39,4 +39,7 @@ def _line(pen: Pen, claim: Claim) -> str:
         claim.locator,
     ]
     remark = f" *({escape(', '.join(filter(None, remarks)))})*" if any(remarks) else ""
-    return f"{pen.statement(claim)}{remark} ^{claim.claim_id}"
+    # On its own document's page, a header field needs no word on which document it is from.
+    source = pen.sources[claim.source_page]
+    field = claim.statement.removeprefix(f"{source.label} — ") if claim.block_kind == "field" else None
+    return f"{pen.statement(claim, worded=field)}{remark} ^{claim.claim_id}"

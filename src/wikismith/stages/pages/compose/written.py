@@ -61,7 +61,8 @@ class Prose:
         sources = [self._pen.sources[claim.source_page] for claim in claims]
         links = [
             *named,
-            *(Link(link.name, link.page, link.name) for link in named),
+            *(Link(link.name, link.page, link.name, link.is_everywhere) for link in named),
             *(Link(source.label, source.page, source.label) for source in sources if source.titled),
         ]
-        return self._pen.text(sentence.text, dict.fromkeys(links), bold) + self._pen.cite(*claims)
+        longest_first = sorted(dict.fromkeys(links), key=lambda link: -len(link.surface))
+        return self._pen.text(sentence.text, longest_first, bold) + self._pen.cite(*claims)

@@ -74,12 +74,12 @@ def placed_mentions(view: View, claims: pl.DataFrame, entities: pl.DataFrame) ->
     )
 
 
-def deserving_entities(
+def weighed_entities(
     entities: pl.DataFrame, mentions: pl.DataFrame, claims: pl.DataFrame, min_claims: int
-) -> pl.Series:
-    """The rows of the entities with enough to say. For a mere document, only other sources count."""
+) -> pl.DataFrame:
+    """With `claims` and `sources` that name each, and whether it `deserves` a page."""
     rows = claims.select("source", "sameness", defines=pl.col("kind") == "definition")[mentions["n"]]
-    return (
+    counts = (
         mentions.hstack(rows)
         .hstack(entities.select("category", own="source")[mentions["entity"]])
         .with_columns(elsewhere=pl.col("source").ne_missing(pl.col("own")))
@@ -87,18 +87,33 @@ def deserving_entities(
         .group_by("entity")
         .agg(
             pl.any("elsewhere"),
-            worth=pl.col("sameness").n_unique() + (pl.col("defines") & pl.col("is_subject")).any(),
+            claims=pl.col("sameness").n_unique(),
+            sources=pl.col("source").n_unique(),
+            discussed=pl.any("is_subject"),
+            defined=(pl.col("defines") & pl.col("is_subject")).any(),
         )
-        # What only its own document speaks of would get a copy of that document's page.
-        .filter("elsewhere", pl.col("worth") >= min_claims)["entity"]
+    )
+    # Any phrase recurs now and then. One that nothing defines has to show more to be a subject.
+    is_phrase = pl.col("category").eq_missing("concept")
+    is_unknown = pl.col("category").fill_null("") == ""
+    in_passing, in_one_source = ~pl.col("discussed"), pl.col("sources") == 1
+    doubts = (
+        pl.when(~pl.col("defined") & is_phrase)
+        .then(1 + 2 * in_passing + 2 * in_one_source)
+        .otherwise(is_unknown & in_passing & in_one_source)
+    )
+    enough = pl.col("claims") + pl.col("defined") >= min_claims * (1 + doubts)
+    # What only its own document speaks of would get a copy of that document's page.
+    return entities.join(counts, on="entity", how="left", maintain_order="left").with_columns(
+        pl.col("claims", "sources").fill_null(0), deserves=(pl.col("elsewhere") & enough).fill_null(False)
     )
 
 
 def assign_pages(
     entities: pl.DataFrame, wanted: pl.Expr, topics: Sequence[Topic]
 ) -> tuple[pl.DataFrame, list[str]]:
-    """The entities with `article` (their own page) and `page` (that, or their document's); the topics' paths."""
-    chosen = entities.filter(wanted).sort("name", "entity_id")
+    """The entities with `article` (their own page) and `page` (or else their document's); topics' paths."""
+    chosen = entities.filter(wanted).sort("claims", "name", "entity_id", descending=[True, False, False])
     stems = [(f"pages/{file_name(name)}", id) for name, id in chosen.select("name", "entity_id").iter_rows()]
     taken = {stem.casefold() for stem, _ in stems}
     for topic in topics:

@@ -66,6 +66,11 @@ def _fingerprints(statements: pl.Series) -> pl.Series:
     return pl.concat(pl.Series(list(map(xxhash.xxh32_intdigest, part)), dtype=pl.UInt32) for part in parts)
 
 
+def has_cue(column: str, pattern: str) -> pl.Expr:
+    # Unicode word boundaries would make the search leave its fast engine at every curly quote.
+    return pl.col(column).str.contains(pattern.replace(r"\b", r"(?-u:\b)")).fill_null(False)
+
+
 def _as_before(*names: str) -> pl.Expr:
     return pl.all_horizontal(pl.col(name).eq_missing(pl.col(name).shift()) for name in names)
 
@@ -85,7 +90,7 @@ def _with_passages(claims: pl.DataFrame) -> pl.DataFrame:
     announces = statement.str.ends_with(":").shift(fill_value=False)
     nearby = _as_before("source", "section") & (block - block.shift() <= 3).fill_null(False)
     marked = claims.with_columns(
-        in_run=_as_before("source", "block") & (statement.str.contains(CONTINUES) | same_argument),
+        in_run=_as_before("source", "block") & (has_cue("statement", CONTINUES) | same_argument),
         in_list=is_item & nearby & (_as_before("block_kind") | (announces & ~is_item.shift(fill_value=True))),
     ).with_columns(
         run_start=_start_of("in_run"),

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ....core.schemas.claims import SHOWN_STATUSES
 from ....store.tables import View
 
 _MOST_VALUES = 12
@@ -16,7 +17,7 @@ def page_facts(
 ) -> pl.DataFrame:
     """`subjects` has `page`, `entity_id` and `side`. What only agents report is left out."""
     facts = view.read("facts").filter(
-        pl.col("status").is_in(["current", "disputed"]) & ~pl.col("predicate").is_in(_NOT_FOR_READERS)
+        pl.col("status").is_in(SHOWN_STATUSES) & ~pl.col("predicate").is_in(_NOT_FOR_READERS)
     )
     facts = _with_claim(facts, claims.filter(~pl.col("is_agent_note")))
     pages = entities.select(value_id="entity_id", value_page="page", value_name="name")
@@ -31,9 +32,12 @@ def page_facts(
         ).join(subjects, on="entity_id")
         for own, other in (("subject", "object"), ("object", "subject"))
     )
-    group = ("page", "side", "inverse", "predicate")
+    group = ("page", "side", "inverse", "predicate", "ended")
     return (
         both_ways.filter(pl.col("value_id").ne_missing(pl.col("entity_id")))
+        .with_columns(ended=pl.col("status") == "superseded")
+        # A former office holder may have nothing else to be introduced by.
+        .filter(pl.col("inverse") | ~pl.col("ended"))
         .join(pages, on="value_id", how="left")
         .with_columns(value=pl.coalesce("value_name", "value"))
         .sort(*group, "value", "valid_from", "n")
@@ -41,7 +45,7 @@ def page_facts(
         # One more than is shown, so that the page can tell that its list is cut.
         .filter(pl.int_range(pl.len()).over(group) <= _MOST_VALUES)
         .filter(pl.col("predicate").rank("dense").over("page", "side", "inverse") <= _MOST_PREDICATES)
-        .drop("entity_id", "value_id", "value_name")
+        .drop("entity_id", "value_id", "value_name", "ended")
     )
 
 

@@ -49,13 +49,11 @@ def plan_pages(view: View, context: Context, schema: WikiSchema) -> Plan:
         if context.audience == OWNER
         or (topic.scope and context.workspace.sees(context.audience, topic.scope))
     ]
-    deserving = catalog.deserving_entities(
+    entities = catalog.weighed_entities(
         entities, mentions, claims, context.workspace.settings.pages.min_claims
     )
-    wanted = pl.col("entity").is_in(deserving.implode()) | (
-        pl.col("entity").is_in(mentions["entity"].unique().implode())
-        & (_is_disputed(view) | _is_annotated(view, notes))
-    )
+    is_named = pl.col("entity").is_in(mentions["entity"].unique().implode())
+    wanted = pl.col("deserves") | (is_named & (_is_disputed(view) | _is_annotated(view, notes)))
     entities, topic_paths = catalog.assign_pages(entities, wanted, declared)
     articles = entities.drop_nulls("article")
     headers = [

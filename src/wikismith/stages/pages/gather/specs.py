@@ -8,13 +8,26 @@ import polars as pl
 import xxhash
 
 from ....core.schemas import columns
-from ..spec import Claim, DisputeSide, Fact, Header, Source
+from ..cues import STATEMENT_CUES
+from ..spec import Claim, DisputeSide, Fact, Header, Link, Source
+from .claims import has_cue
 
 _CLAIMS_IN_A_BATCH = 60_000
+_FEWEST_FOR_EVERYWHERE = 20
 _PAGE = columns(page=pl.UInt32)
 _CLAIM_CONTENT = (
     *("claim_id", "statement", "kind", "attributed_to", "status", "date", "valid_to", "event_date"),
-    *("section", "block", "block_kind", "locator", "passage", "is_procedure", "stands_in", "char_start"),
+    *(
+        "section",
+        "block",
+        "block_kind",
+        "locator",
+        "passage",
+        "changes_something",
+        "is_procedure",
+        "stands_in",
+        "char_start",
+    ),
 )
 
 
@@ -24,13 +37,15 @@ class Material:
 
     claims: pl.DataFrame
     sources: pl.DataFrame
-    links: pl.DataFrame  # n, surface, page, name
+    links: pl.DataFrame  # `n`, and the fields of a Link
 
     @classmethod
     def of(
         cls, claims: pl.DataFrame, sources: pl.DataFrame, entities: pl.DataFrame, mentions: pl.DataFrame
     ) -> "Material":
-        links = mentions.select("n", "surface").hstack(entities.select("page", "name")[mentions["entity"]])
+        is_everywhere = pl.col("sources") > max(_FEWEST_FOR_EVERYWHERE, sources.height // 2)
+        targets = entities.select("page", "name", is_everywhere=is_everywhere)
+        links = mentions.select("n", "surface").hstack(targets[mentions["entity"]])
         links = links.drop_nulls()
         sources = sources.with_columns(hash=sources.select(Source.__struct_fields__).hash_rows())
         content = claims.select(
@@ -88,14 +103,17 @@ class Specs:
         placed, reading = wanted(self.placements), wanted(self.further_reading)
         links = (
             material.links.filter(pl.col("n").is_in(placed["n"].implode()))
-            .sort("n", "surface", "page")
+            .sort("n", -pl.col("surface").str.len_chars().cast(pl.Int32), "surface", "page")
             .group_by("n", maintain_order=True)
-            .agg(links=pl.struct("surface", "page", "name"))
+            .agg(links=pl.struct(Link.__struct_fields__))
         )
         claims = (
             placed.hstack(material.claims.drop("n")[placed["n"]])
             .join(links, on="n", how="left", maintain_order="left")
             .with_columns(source_page=pl.lit(material.sources["page"]).gather(pl.col("source")))
+            .with_columns(
+                has_cue("statement", pattern).alias(name) for name, pattern in STATEMENT_CUES.items()
+            )
         )
         own = pl.DataFrame({"page": [page for page in pages if self.headers[page].kind == "source"]}, _PAGE)
         cited = pl.concat(

@@ -8,10 +8,12 @@ from ....core.schemas import columns, frame
 from ....core.wiki_schema import Topic
 from ....store.tables import View
 from ..cues import content_words, stem
+from .claims import has_cue
 from .placements import placements, weighed_mentions
 from .specs import Material
 
-_TITLE_WORD, _BRIEF_WORD = 3, 1
+_TITLE_WORD, _BRIEF_WORD = 3, 2
+_TELLING_STEM = 6  # a shorter one also begins other words: "wind" and "window"
 _ON_SEVERAL_SIDES = 6
 _SUBJECTS = columns(page=pl.UInt32, entity_id=str, side=str)
 
@@ -42,28 +44,30 @@ def _by_words(page: int, topic: Topic, claims: pl.DataFrame, sources: pl.DataFra
     titles = sources.select(title=pl.when("titled").then("title"))["title"]
     rows = claims.select("n", "statement", "section", title=pl.lit(titles).gather(pl.col("source")))
     rows = rows.filter(pl.any_horizontal(_has(name, *weights) for name in ("statement", "section", "title")))
-    own = pl.sum_horizontal(weight * _has("statement", word) for word, weight in weights.items())
-    anywhere = pl.sum_horizontal(
-        weight * (_has("statement", word) | _has("section", word) | _has("title", word))
-        for word, weight in weights.items()
+    own, section, title = (
+        pl.sum_horizontal(weight * _has(name, word) for word, weight in weights.items())
+        for name in ("statement", "section", "title")
     )
-    enough = min(len(title_words), 2) * _TITLE_WORD
-    if topic.brief:
-        enough = min(enough, _TITLE_WORD + _BRIEF_WORD)
-    found = rows.filter(anywhere >= enough).select("n", page=pl.lit(page), weight=(own + anywhere) // 2)
-    return placements(found, "about")
+    # One word of "Weather and cancellations" is enough, but one of "Billing outage" is not.
+    parts = [content_words(part) for part in re.split(r",|&|\band\b|\bor\b", topic.title)]
+    enough = _TITLE_WORD if all(len(part) < 2 for part in parts) else 2 * _BRIEF_WORD
+    found = rows.filter(pl.max_horizontal(own, section, title) >= enough)
+    return placements(found.select("n", page=pl.lit(page), weight=own + (section + title) // 2), "about")
 
 
 def _has(column: str, *stems: str) -> pl.Expr:
+    return has_cue(column, f"(?i){'|'.join(map(_inflected, stems))}")
+
+
+def _inflected(word: str) -> str:
     # Scripts that write no spaces have no word boundaries to ask for.
-    patterns = [
-        (r"(?-u:\b)" if word[0].isascii() and word[0].isalnum() else "") + _literal(word) for word in stems
-    ]
-    return pl.col(column).str.contains(f"(?i){'|'.join(patterns)}").fill_null(False)
+    if not (word.isascii() and word.isalnum()):
+        return _literal(word)
+    return rf"\b{word}" + (r"(?:e?[sd]?|ings?|ers?|y|ies)\b" if len(word) < _TELLING_STEM else "")
 
 
 def _literal(text: str) -> str:
-    return re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", text)
+    return "".join(character if character.isalnum() else f"\\x{{{ord(character):x}}}" for character in text)
 
 
 def _side_entities(topic: Topic, names: pl.DataFrame) -> dict[str, str | None]:
