@@ -8,6 +8,7 @@ from ...core.schemas.pages import PAGES, REJECTED_PROSE, STRAY_NOTES
 from ...core.wiki_schema import WikiSchema, load_wiki_schema
 from ...store.tables import View
 from ..context import Context, Tables
+from .answers import answer_pages
 from .backlinks import finished_markdown
 from .compose.page import index_entry
 from .drafting import draft_pages
@@ -27,7 +28,9 @@ def run(view: View, context: Context) -> Tables:
     stray_notes = frame(plan.stray_notes, STRAY_NOTES)
     del plan  # it holds every claim, which need not stay in memory beside every page
 
-    answers = _listable(frame([], PAGES))
+    source_pages = dict(drafts.filter(kind="source").select("about", "path").iter_rows())
+    entity_pages = dict(entities.select("entity_id", "page").drop_nulls().iter_rows())
+    answers = _listable(answer_pages(view, context, source_pages, entity_pages))
     index = index_pages(
         pl.concat(pages.select(_LISTED) for pages in (drafts, answers)), _unread(view, drafts)
     )

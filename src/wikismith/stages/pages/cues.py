@@ -25,7 +25,8 @@ _DOCUMENT = (
 STATEMENT_CUES = {
     "continues": CONTINUES,
     "opens_with_its_document": rf"^This {_DOCUMENT}\b",
-    "has_own_voice": rf"\b(?:(?:[Tt]his {_DOCUMENT}|[Ww]e|[Oo]urs?|us|[Mm]y|me|[Yy]our?|today)\b|I['’]|I [a-z])",
+    "has_own_voice": rf"\b(?:(?:[Tt]his {_DOCUMENT}|[Ww]e|[Oo]urs?|us|[Mm]y|me|[Yy]our?|today)\b"
+    r"|I['’]|I [a-z])",
     "points_elsewhere": r"(?i)\b(?:above|below|the following|as follows|(?:this|next|previous) section|see|"
     r"these|those)\b",
     "is_rule": r"(?i)\b(?:must|shall|should|is required|are required|may not|(?-i:MAY))\b",

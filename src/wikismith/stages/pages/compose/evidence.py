@@ -68,7 +68,7 @@ def cited_claims(outline: Outline) -> list[Claim]:
 
 
 def _of_a_document(outline: Outline, count: int) -> list[Claim]:
-    """Its summary and opening, the start of each section, and a sample that an edit elsewhere leaves alone."""
+    """Its summary and opening, each section's start, and a sample that an edit elsewhere leaves alone."""
     own = outline.own
     opening = [claim for claim in own if is_prose(claim)][:_OPENING]
     starts = {

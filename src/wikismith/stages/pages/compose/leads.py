@@ -2,6 +2,7 @@
 
 from .. import cues
 from ..spec import Claim, Fact, Source
+from .infobox import label_of
 from .passages import Passage, is_prose, reading_cost, stands_alone
 
 _LONGEST_LEAD = 480  # characters
@@ -45,6 +46,8 @@ def entity_lead(passages: list[Passage], facts: list[Fact]) -> list[Claim]:
     opening, home = max(candidates, key=lambda candidate: _as_opening(*candidate))
     if not definition_strength(opening) and (opening.is_passing or not stands_alone(opening)):
         return []
+    if not _opens_with_subject(opening) and introducing_facts(facts):
+        return []
     lead = [opening]
     # The sentences that its author put next belong with a definition.
     for claim in home.claims[home.claims.index(opening) + 1 :]:
@@ -67,13 +70,30 @@ def entity_lead(passages: list[Passage], facts: list[Fact]) -> list[Claim]:
     return lead
 
 
+def introducing_facts(facts: list[Fact]) -> list[Fact]:
+    """The offices of one kind that the subject holds, or else its role, or else offices that it once held."""
+    fit = [fact for fact in facts if fact.status != "disputed" and _says_who(fact)]
+    main = min(
+        fit,
+        key=lambda fact: (fact.status != "current", fact.predicate == "author", not fact.inverse),
+        default=None,
+    )
+    return [fact for fact in fit if main and (fact.predicate, fact.status) == (main.predicate, main.status)]
+
+
+def _says_who(fact: Fact) -> bool:
+    return (
+        label_of(fact.predicate, inverse=True).endswith(" of") if fact.inverse else fact.predicate == "role"
+    )
+
+
 def topic_lead(passages: list[Passage]) -> list[Claim]:
     """The few sentences that bear most on a topic."""
     lead: list[Claim] = []
     for claim in (passage.key for passage in passages[: 2 * _MOST_LEAD_SENTENCES] if not passage.key.side):
         if _may_lead(claim) and stands_alone(claim) and reading_cost(claim) < 1 and _has_room(lead, claim):
             lead.append(claim)
-    return lead[:2]
+    return sorted(lead[:2], key=lambda claim: (claim.date or "", claim.passage))
 
 
 def _as_opening(claim: Claim, passage: Passage) -> tuple[float, str]:

@@ -1,8 +1,9 @@
 """A page's first paragraph, when no model has written one."""
 
 from ....core.markdown import escape
-from ..spec import Fact, Source
+from ..spec import Source
 from .infobox import label_of
+from .leads import introducing_facts
 from .outline import Outline
 from .pen import Pen, listing, spoken_date
 
@@ -73,13 +74,11 @@ def _plain_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
     ]
     if not claims:
         return [f"**{escape(title)}** is named only in agents' notes."], "Named only in agents' notes."
-    offices = [fact for fact in outline.spec.facts if fact.inverse and _is_office(fact)]
-    if offices:
-        main = min(offices, key=lambda fact: fact.status != "current")
-        held = [fact for fact in offices if (fact.predicate, fact.status) == (main.predicate, main.status)]
+    if held := introducing_facts(outline.spec.facts):
         places = {fact.value: (fact.value_page, pen.claims[fact.claim_id]) for fact in held}
+        tense = "is" if held[0].status == "current" else "was formerly"
         verb = (
-            f"{'is' if main.status == 'current' else 'was formerly'} {label_of(main.predicate, inverse=True)}"
+            f"{tense} {label_of(held[0].predicate, inverse=True)}" if held[0].inverse else "has the role of"
         )
     else:
         cited = {pen.sources[claim.source_page]: claim for claim in reversed(claims)}
@@ -93,7 +92,3 @@ def _plain_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
     ]
     lead = f"**{escape(title)}** {escape(verb)} {listing([*linked, *more])}."
     return [lead], f"{title} {verb} {listing([*shown, *more])}."
-
-
-def _is_office(fact: Fact) -> bool:
-    return fact.status != "disputed" and label_of(fact.predicate, inverse=True).endswith(" of")

@@ -167,6 +167,8 @@ def _article(pen: Pen, outline: Outline, prose: written.Prose | None) -> list[st
     else:
         for heading, passages in _sections(outline).items():
             blocks.append(pen.heading(heading))
+            if heading == passages[0].source.title:
+                pen.voice = passages[0].source.page
             themes = {"": passages} if header.kind == "topic" else aspects.by_theme(passages, header)
             for theme, members in themes.items():
                 blocks += [*([pen.heading(theme, 3)] if theme else []), *paragraphs(pen, members)]

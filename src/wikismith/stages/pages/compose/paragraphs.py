@@ -87,6 +87,10 @@ def _attributed(pen: Pen, passages: list[Passage]) -> Iterator[str]:
 
 
 def _introduced(pen: Pen, claim: Claim, speaker: str, *, quoted: bool) -> str:
+    if pen.voice == claim.source_page and not speaker:
+        return pen.sentence(claim)
+    # After a named speaker, the source's own words have to be introduced again.
+    pen.voice = None if speaker else claim.source_page
     source = pen.dated_source(pen.sources[claim.source_page], claim.date)
     opens_with_a_name = any(claim.statement.startswith(link.name) for link in claim.links or ())
     running = claim.statement if opens_with_a_name else cues.in_mid_sentence(claim.statement)

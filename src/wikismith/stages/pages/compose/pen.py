@@ -37,6 +37,7 @@ class Pen:
         self.claims = {claim.claim_id: claim for claim in spec.claims}
         self.links: dict[str, None] = {}
         self.shown: dict[str, Claim] = {}
+        self.voice: str | None = None  # the source page whose words the reader knows that they are reading
         self._own_pages = (spec.header.path, spec.header.article)
         self._spans_years = len({(source.date or "")[:4] for source in spec.sources}) > _FEW_YEARS
         self._linked_nearby: set[str] = set()
@@ -60,6 +61,7 @@ class Pen:
     def heading(self, text: str, level: int = 2) -> str:
         """A name is linked once under each heading."""
         self._linked_nearby.clear()
+        self.voice = None
         return f"{'#' * level} {markdown.escape(text)}"
 
     def text(self, text: str, links: Iterable[Link], bold: str | None = None) -> str:
@@ -81,6 +83,8 @@ class Pen:
 
     def statement(self, claim: Claim, *, bold: str | None = None, worded: str | None = None) -> str:
         self.shown[claim.claim_id] = claim
+        if claim.source_page != self.voice:
+            self.voice = None
         return self.text(worded or claim.statement, claim.links or (), bold)
 
     def sentence(self, claim: Claim, *, bold: str | None = None, worded: str | None = None) -> str:
