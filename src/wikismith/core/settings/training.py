@@ -1,7 +1,19 @@
 """[training]: how a model is tuned on the dataset."""
 
-from .section import Section
+from typing import Annotated
+
+from .section import Section, about
 
 
 class TrainingSettings(Section, frozen=True):
-    pass
+    base_model: Annotated[
+        str | None, about("The chat model to tune: a name on the Hugging Face Hub, or a folder.")
+    ] = None
+    epochs: Annotated[float, about("Passes over the training rows.", gt=0, le=1000)] = 2.0
+    tokens: Annotated[int | None, about("Train on this many tokens, instead of `epochs`.", ge=1)] = None
+    learning_rate: Annotated[float, about("The peak rate. Models under 1B do well at 0.001.", gt=0)] = 2e-4
+    rank: Annotated[int, about("The rank of the LoRA adapter.", ge=1, le=1024)] = 32
+    batch_size: Annotated[int, about("Rows in one step.", ge=1)] = 8
+    system_prompt: Annotated[
+        str | None, about("Opens every chat in `train` and `eval`. Unset: the model's own, if it has one.")
+    ] = None

@@ -1,0 +1,104 @@
+"""LoRA tuning, on TRL and PEFT."""
+
+import shutil
+import time
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from ...core.files import temporary_beside
+from ...core.progress import report
+from ...core.settings.training import TrainingSettings
+from .examples import encode_row, schedule
+from .models import has_fast_bfloat16, load_model
+
+RUN_FILE = "training.json"
+
+
+class TrainingRun(msgspec.Struct, frozen=True):
+    base_model: str
+    system_prompt: str | None
+    rows: int
+    tokens: int
+    epochs: float
+    steps: int
+    loss: float  # the mean over the last steps
+    cpu_seconds: float
+
+
+def tune(rows: Any, base_model: str, settings: TrainingSettings, folder: Path) -> TrainingRun:
+    """Train on a `datasets.Dataset` of `messages` or `text`, and put the adapter in `folder`."""
+    import transformers
+
+    started = time.process_time()
+    transformers.set_seed(0)
+    model, tokenizer = load_model(base_model)
+    encoded = rows.map(
+        lambda row: encode_row(row, tokenizer, settings.system_prompt), remove_columns=rows.column_names
+    )
+    lengths = list(encoded["length"])
+    order = schedule(lengths, settings.tokens or round(sum(lengths) * settings.epochs), settings.batch_size)
+    tokens = sum(lengths[number] for number in order)
+
+    draft = temporary_beside(folder)
+    try:
+        trainer = _trainer(model, tokenizer, encoded.select(order), settings, draft)
+        outcome = trainer.train()
+        losses = [entry["loss"] for entry in trainer.state.log_history if "loss" in entry]
+        run = TrainingRun(
+            base_model,
+            settings.system_prompt,
+            rows=len(lengths),
+            tokens=tokens,
+            epochs=round(tokens / sum(lengths), 2),
+            steps=outcome.global_step,
+            loss=round(losses[-1] if losses else outcome.training_loss, 4),
+            cpu_seconds=round(time.process_time() - started, 1),
+        )
+        trainer.model.save_pretrained(draft)
+        tokenizer.save_pretrained(draft)
+        (draft / RUN_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(run)))
+        if folder.exists():
+            shutil.rmtree(folder)
+        draft.replace(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return run
+
+
+def _trainer(model: Any, tokenizer: Any, examples: Any, settings: TrainingSettings, folder: Path) -> Any:
+    import transformers
+    from peft import LoraConfig
+    from trl import SFTConfig, SFTTrainer
+
+    class Progress(transformers.TrainerCallback):
+        def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+            report("training", state.global_step, state.max_steps)
+
+    on_cpu = model.device.type == "cpu"
+    config = SFTConfig(
+        output_dir=str(folder),
+        num_train_epochs=1,  # the schedule already holds every pass
+        train_sampling_strategy="sequential",
+        per_device_train_batch_size=settings.batch_size,
+        learning_rate=settings.learning_rate,
+        warmup_steps=0.03,
+        max_length=None,
+        pad_to_multiple_of=None,
+        bf16=has_fast_bfloat16(),
+        use_cpu=on_cpu,
+        activation_checkpointing=not on_cpu,
+        save_strategy="no",
+        report_to="none",
+        disable_tqdm=True,
+    )
+    adapter = LoraConfig(
+        r=settings.rank, lora_alpha=2 * settings.rank, target_modules="all-linear", task_type="CAUSAL_LM"
+    )
+    trainer = SFTTrainer(
+        model, config, train_dataset=examples, processing_class=tokenizer, peft_config=adapter
+    )
+    trainer.remove_callback(transformers.PrinterCallback)  # standard output is for results
+    trainer.add_callback(Progress())
+    return trainer
