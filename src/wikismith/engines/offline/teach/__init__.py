@@ -1,0 +1,1 @@
+"""Questions made by rules of English grammar. What cannot be asked naturally is left unasked."""

@@ -1,0 +1,193 @@
+"""One clause: its subject, its verbs and the rest."""
+
+from dataclasses import dataclass, replace
+
+from .lexicon import Form, inflect, is_adjective, is_adverb, is_common, is_noun, is_plural, verb_forms
+from .tokens import Words, is_number, is_plural_phrase, text, without_possessive
+from .words import (
+    ADVERBS,
+    AUXILIARIES,
+    BE,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    MODALS,
+    PREPOSITIONS,
+    RELATIVES,
+    REPORTING_VERBS,
+    SUBORDINATORS,
+)
+
+_LONGEST_SUBJECT = 14
+_BREAKS = (RELATIVES | SUBORDINATORS | {",", "but"}) - {"as", "than"}
+
+
+@dataclass(frozen=True)
+class Clause:
+    subject: Words
+    helpers: Words  # auxiliaries and adverbs, up to the main verb
+    verb: str  # as written
+    lemma: str
+    form: Form
+    rest: Words
+    frame: Words = ()  # what stands before the subject: "if the file is missing"
+
+    @property
+    def verbs(self) -> Words:
+        return (*self.helpers, self.verb)
+
+    @property
+    def auxiliary(self) -> str:
+        candidates = self.verbs if self.lemma == "be" else self.helpers
+        return next((word for word in candidates if word in AUXILIARIES), "")
+
+    @property
+    def modal(self) -> str:
+        return self.auxiliary if self.auxiliary in MODALS else ""
+
+    @property
+    def passive(self) -> bool:
+        return self.form == "participle" and not BE.isdisjoint(self.helpers)
+
+    @property
+    def negated(self) -> bool:
+        return not {"not", "never"}.isdisjoint(self.helpers) or self.rest[:1] in (("not",), ("no",), ("never",))
+
+    @property
+    def past(self) -> bool:
+        return self.form == "past" or self.auxiliary in ("was", "were", "had", "did")
+
+    @property
+    def plural(self) -> bool:
+        if self.auxiliary in ("are", "were", "have", "do") or (not self.auxiliary and self.form == "base"):
+            return True
+        singular = self.auxiliary in ("is", "was", "has", "does") or self.form == "third"
+        return not singular and is_plural_phrase(self.subject)
+
+    def stated(self) -> Words:
+        return (*self.subject, *self.verbs)
+
+    def inverted(self) -> Words:
+        """As a question has it: "does Billing use"."""
+        if self.auxiliary:
+            at = self.verbs.index(self.auxiliary)
+            return (self.auxiliary, *self.subject, *self.verbs[:at], *self.verbs[at + 1 :])
+        do = {"past": "did", "third": "does"}.get(self.form, "do")
+        return (do, *self.subject, *self.helpers, inflect(self.lemma, "base"))
+
+    def with_verb(self, lemma: str) -> "Clause":
+        return replace(self, lemma=lemma, verb=inflect(lemma, self.form))
+
+    def __str__(self) -> str:
+        return text(self.frame and (*self.frame, ","), self.stated(), self.rest)
+
+
+def parse_clause(words: Words) -> Clause | None:
+    at = _find_verb(words)
+    if at is None or not 0 < at <= _LONGEST_SUBJECT:
+        return None
+    while at > 1 and is_verbal_adverb(words[at - 1]):
+        at -= 1
+    subject = words[:at]
+    if subject[-1] in FUNCTION_WORDS - {"it", "they", "he", "she", "we"} or subject[0] in PREPOSITIONS - {
+        "about",
+        "around",
+        "over",
+    }:
+        return None
+    return with_predicate(subject, words[at:])
+
+
+def with_predicate(subject: Words, words: Words) -> Clause | None:
+    """The clause, if `words` begin with a finite verb."""
+    expected: tuple[Form, ...] = ("third", "past", "base")
+    found = None
+    for at, word in enumerate(words):
+        if is_verbal_adverb(word):
+            continue
+        if word in MODALS and found is None:
+            expected = ("base",)
+            continue
+        forms = verb_forms(word)
+        form = next((each for each in expected if each in forms), None)
+        if word in BE and (found is None or found.lemma in ("be", "have")):
+            found = Clause(subject, words[:at], word, "be", "past" if word[0] == "w" else "third", words[at + 1 :])
+        elif form and not (found and form == "gerund" and is_noun(word) and found.lemma != "be"):
+            found = Clause(subject, words[:at], word, forms[form], form, words[at + 1 :])
+        else:
+            break
+        following: dict[str, tuple[Form, ...]] = {
+            "be": ("participle",),
+            "have": ("participle",),
+            "do": ("base",),
+        }
+        if not (expected := following.get(found.lemma, ())):
+            break
+    return found
+
+
+def is_verbal_adverb(word: str) -> bool:
+    return word in ADVERBS or (word.endswith("ly") and is_adverb(word) and not is_noun(word))
+
+
+def _find_verb(words: Words) -> int | None:
+    end = next((at for at, word in enumerate(words) if word in _BREAKS), len(words))
+    auxiliary = next((at for at in range(end) if words[at] in AUXILIARIES), None)
+    for at in range(1, end if auxiliary is None else auxiliary):
+        if _is_finite(words, at, before_auxiliary=auxiliary is not None):
+            return at
+    if auxiliary is None and words[end : end + 1] in (("that",), ("which",), ("who",)):
+        return _modal_after_relative_clause(words, end)
+    return auxiliary
+
+
+def _modal_after_relative_clause(words: Words, start: int) -> int | None:
+    for at in range(start + 3, len(words)):
+        if words[at] in ("must", "should", "shall", "may"):
+            return at
+        if words[at] in _BREAKS or words[at] in MODALS:
+            break
+    return None
+
+
+def _is_finite(words: Words, at: int, before_auxiliary: bool) -> bool:
+    word, after = words[at], words[at + 1] if at + 1 < len(words) else ""
+    forms = verb_forms(word)
+    subject = words[: at - 1] if at > 1 and is_verbal_adverb(words[at - 1]) else words[:at]
+    before = subject[-1]
+    if not forms or word in FUNCTION_WORDS or not _can_end_subject(before):
+        return False
+    opens_object = after in DETERMINERS or after in ("it", "them")
+    if before_auxiliary:
+        # Most often a noun or a participle inside the subject: "build tools listed here must".
+        sure = opens_object or forms.get("third", forms.get("past")) in REPORTING_VERBS - {"report", "state"}
+        if after in AUXILIARIES or not (sure or ("third" in forms and not is_noun(word))):
+            return False
+        if after in PREPOSITIONS or "and" in words[:at]:
+            return False
+    if "third" in forms:
+        if is_plural_phrase(subject) or after == "of" and forms["third"] != "consist":
+            return False
+        return not is_noun(word) or opens_object or not _may_be_the_verb(words, at + 1)
+    if "past" in forms:
+        return "participle" not in forms or after != "by"
+    return "base" in forms and (before in ("they", "we") or is_plural_phrase(subject)) and after != "of"
+
+
+def _can_end_subject(word: str) -> bool:
+    if word in ("it", "they", "he", "she", "we"):
+        return True
+    if word in FUNCTION_WORDS or without_possessive(word) != word:
+        return False
+    return is_noun(word) or is_plural(word) or not (is_common(word) or word.isalpha() and is_number(word))
+
+
+def _may_be_the_verb(words: Words, at: int) -> bool:
+    """Whether the word after an ambiguous one is the verb: "tools use", but not "uses build tools"."""
+    if at >= len(words) - 1:
+        return at >= len(words)
+    word, after = words[at], words[at + 1]
+    if word in FUNCTION_WORDS or not verb_forms(word).keys() & {"base", "past"}:
+        return False
+    if after in DETERMINERS or after in ("to", "that"):
+        return True
+    return not (is_noun(word) or is_adjective(word) or "participle" in verb_forms(word))

@@ -1,0 +1,160 @@
+"""The ways to put one question: by its word order, its question word, its verb and its voice.
+
+A wording starts in lower case, ends in its own mark, and has no source attached yet.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import xxhash
+
+from .clauses import Clause
+from .gaps import Gap
+from .lexicon import inflect
+from .tokens import Words, bare_name, text
+from .words import DOERS, OBJECTLESS_VERBS, PREPOSITIONS, SYNONYMS
+
+BLANK = "____"
+_SHORT = 12  # words; a longer question with its question word at the end is hard to follow
+_REQUESTS = (
+    "tell me {}.",
+    "do you know {}?",
+    "can you tell me {}?",
+    "I'd like to know {}.",
+    "could you say {}?",
+    "remind me {}.",
+)
+_CLOZES = ("fill in the blank: {}.", "complete this statement: {}.", "what goes in the gap? {}.")
+_MODAL_PHRASES = {
+    "must": ("required", "obliged"),
+    "shall": ("required",),
+    "should": ("supposed", "expected"),
+    "will": ("going",),
+}
+
+
+def pick(choices: Sequence[str], seed: str) -> str:
+    return choices[xxhash.xxh32_intdigest(seed.encode("utf-8", "replace")) % len(choices)]
+
+
+def request(embedded: str) -> str:
+    return pick(_REQUESTS, embedded).format(embedded)
+
+
+def cloze(*parts: Words) -> str:
+    sentence = text(*parts)
+    template = pick(_CLOZES, sentence)
+    return template.format(sentence[0].upper() + sentence[1:] if "? " in template and sentence.split()[0] in ("the", "a", "an") else sentence)
+
+
+def paraphrases(clause: Clause) -> list[Clause]:
+    """The same clause with another verb or modal."""
+    found = []
+    if clause.helpers[:1] == (clause.modal,) and not clause.negated:
+        be = "are" if clause.plural else "is"
+        found += [
+            replace(clause, helpers=(be, phrase, "to", *clause.helpers[1:]))
+            for phrase in _MODAL_PHRASES.get(clause.modal, ())
+        ]
+    return [clause.with_verb(verb) for verb in SYNONYMS.get(clause.lemma, ())] + found
+
+
+def about_the_rest(clause: Clause, gap: Gap) -> Iterator[str]:
+    """Questions for something after the verb."""
+    ask, *other_asks = gap.asks
+    left = (*gap.before, *gap.stand_in, *gap.after)
+    others = paraphrases(clause)
+    yield f"{text([ask], clause.inverted(), left)}?"
+    yield from _by_agent(clause, gap)
+    for number, other in enumerate(others[:2]):
+        yield f"{text([gap.asks[(number + 1) % len(gap.asks)]], other.inverted(), left)}?"
+    for other_ask in other_asks:
+        yield f"{text([other_ask], clause.inverted(), left)}?"
+    yield request(text([ask], clause.stated(), left))
+    if gap.noun:
+        order = "name" if gap.noun.endswith(" that") and "number" not in gap.noun else "give"
+        yield f"{text([order, gap.noun], (others[-1] if others else clause).stated(), left)}."
+    if gap.before[-1:] and gap.before[-1] in PREPOSITIONS - {"as", "of", "after"} and not gap.stand_in:
+        fronted = (gap.before[-1], "whom" if ask == "who" else gap.asks[-1])
+        yield f"{text(fronted, clause.inverted(), gap.before[:-1], gap.after)}?"
+    if ask == "what" and not gap.before and not gap.lead and _can_be_passive(clause):
+        yield f"{text([ask], _passive_verbs(clause, plural=False), ['by'], clause.subject, gap.after)}?"
+    whole = (*clause.stated(), *gap.before)
+    if len(whole) <= _SHORT and not gap.after and not clause.frame and ask not in ("why", "how"):
+        in_place = "whom" if ask == "who" else gap.asks[1] if gap.lead and other_asks else ask
+        yield f"{text(whole, gap.stand_in, [in_place])}?"
+    if not (gap.asks[0].startswith("how many") and gap.noun):
+        yield cloze(whole, gap.lead, (BLANK,), gap.after)
+    if ask in ("what", "who", "when", "where"):
+        yield f"{text([ask, 'was' if clause.past else 'is', 'it that'], clause.stated(), left)}?"
+    if others:
+        yield request(text([gap.asks[-1]], others[0].stated(), left))
+
+
+def about_the_subject(clause: Clause, asks: Sequence[str], noun: str) -> Iterator[str]:
+    """Questions for the subject. The caller has made the verb singular where `asks` needs that."""
+    ask, typed = asks[0], asks[-1]
+    predicate = (*clause.verbs, *clause.rest)
+    others = [(*other.verbs, *other.rest) for other in paraphrases(clause)]
+    yield f"{text([ask], predicate)}?"
+    if typed != ask:
+        yield f"{text([typed], others[0] if others else predicate)}?"
+    if bare_name(clause.rest) and _can_be_passive(clause):
+        be, *verbs = _passive_verbs(clause, plural=False)
+        yield f"{text([typed, be], clause.rest, verbs, ['by'])}?"
+        if clause.lemma in DOERS and ask == "who":
+            yield f"{text([ask, be, 'the', DOERS[clause.lemma], 'of'], clause.rest)}?"
+    if noun:
+        yield f"{text(['name the', noun, 'who' if ask == 'who' else 'that'], predicate)}."
+    if len(clause.rest) > 1 and clause.rest[0] in PREPOSITIONS and bare_name(clause.rest[1:]) and clause.passive:
+        if clause.rest[0] == "by" and (active := _active(clause, clause.rest[1:])):
+            yield f"{text([typed], active.inverted())}?"
+            yield f"{text(active.stated(), [typed])}?"
+            yield request(text([ask], active.stated()))
+    if not ask.startswith("how"):
+        yield f"{text([ask, 'was' if clause.past else 'is', 'it that'], others[-1] if others else predicate)}?"
+    yield cloze((BLANK,), predicate)
+    if noun:
+        named = ("what is the name of the", noun, "who" if ask == "who" else "that")
+        yield f"{text(named, others[-1] if others else predicate)}?"
+    if others:
+        yield request(text([ask], others[0]))
+
+
+def yes_or_no(clause: Clause) -> Iterator[str]:
+    """`clause` is the positive form."""
+    yield f"{text(clause.inverted(), clause.rest)}?"
+    for other in paraphrases(clause)[:2]:
+        yield f"{text(other.inverted(), other.rest)}?"
+    yield request(text(["whether"], clause.stated(), clause.rest))
+    yield f"is it the case that {text(clause.stated(), clause.rest)}?"
+    yield f"{text(clause.stated(), clause.rest)}: is that right?"
+    yield f"{text(clause.inverted(), clause.rest)}, or not?"
+
+
+def _by_agent(clause: Clause, gap: Gap) -> Iterator[str]:
+    """ "Who founded X?" for "X was founded by Y"."""
+    if gap.before[-1:] != ("by",) or not clause.passive:
+        return
+    for number, variant in enumerate([clause, *paraphrases(clause)[:1]]):
+        if active := _active(variant, (gap.asks[number % len(gap.asks)],)):
+            yield f"{text(active.stated(), clause.subject, gap.before[:-1], gap.after)}?"
+    if clause.lemma in DOERS and gap.asks[0] == "who" and bare_name(clause.subject):
+        yield f"{text(['who', 'was' if clause.past else 'is', 'the', DOERS[clause.lemma], 'of'], clause.subject)}?"
+
+
+def _active(clause: Clause, agent: Words) -> Clause | None:
+    if clause.helpers not in (("is",), ("are",), ("was",), ("were",)):
+        return None
+    form = "past" if clause.past else "third"
+    return Clause(agent, (), inflect(clause.lemma, form), clause.lemma, form, ())
+
+
+def _can_be_passive(clause: Clause) -> bool:
+    stative = clause.lemma in OBJECTLESS_VERBS or clause.lemma in ("have", "lack", "join", "star", "marry", "include", "contain", "fit")
+    return not stative and not clause.passive and clause.helpers in ((), (clause.modal,))
+
+
+def _passive_verbs(clause: Clause, plural: bool) -> Words:
+    be = (clause.modal, "be") if clause.modal else ("was",) if clause.past else ("is",)
+    return (*be, inflect(clause.lemma, "participle"))
