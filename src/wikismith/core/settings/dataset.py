@@ -1,7 +1,25 @@
 """[dataset]: what the fine-tuning corpus holds."""
 
-from .section import Section
+from typing import Annotated, Literal
+
+from .section import Section, about
+
+ExtraFormat = Literal["jsonl", "alpaca", "sharegpt"]
 
 
 class DatasetSettings(Section, frozen=True):
-    pass
+    wordings: Annotated[int, about("The most training rows for one question.", ge=1, le=30)] = 8
+    held_out: Annotated[
+        float, about("The share of facts kept out of training, for open-book tests.", ge=0, le=0.5)
+    ] = 0.03
+    max_questions_per_name: Annotated[int, about("The cap on questions about one hub.", ge=1)] = 200
+    max_tokens: Annotated[int, about("The longest row, at three bytes a token.", ge=64)] = 1024
+    keep_sensitive: Annotated[
+        bool, about("Keep rows with keys, mail addresses, phone numbers or card numbers.")
+    ] = False
+    include_notes: Annotated[bool, about("Use agents' promoted notes too.")] = False
+    exclude_models: Annotated[
+        list[Annotated[str, about("Part of a name.", min_length=1)]],
+        about('Leave out rows touched by a model whose name holds one of these, such as "claude".'),
+    ] = []
+    formats: Annotated[list[ExtraFormat], about("Formats to write besides Parquet.")] = []

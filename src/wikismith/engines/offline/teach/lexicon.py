@@ -17,6 +17,7 @@ _IRREGULAR_PLURALS = frozenset({"people", "staff", "police", "cattle"})
 class _Lexicon:
     lemmas: dict[str, dict[Form, str]] = field(default_factory=lambda: defaultdict(dict))
     verbs: dict[str, dict[Form, str]] = field(default_factory=dict)
+    plurals: dict[str, str] = field(default_factory=dict)
     words: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # by part of speech
 
 
@@ -30,6 +31,7 @@ def _lexicon() -> _Lexicon:
             lexicon.words[part].add(lemma)
             if part == "noun":
                 lexicon.words["plural"].update(set(forms[0].split("/")) - {lemma})
+                lexicon.plurals[lemma] = forms[0].split("/")[0]
             elif part == "verb" and len(forms) == 4:
                 past, participle, gerund, third = forms
                 spelled = dict(zip(_FORMS, (lemma, past, participle or past, gerund, third), strict=True))
@@ -51,6 +53,11 @@ def inflect(verb: str, form: Form) -> str:
     """`verb` may have a particle: "set up"."""
     head, *particles = verb.split()
     return " ".join([_lexicon().verbs[head][form], *particles])
+
+
+def plural_of(phrase: str) -> str:
+    *modifiers, noun = phrase.split()
+    return " ".join([*modifiers, _lexicon().plurals.get(noun) or noun])
 
 
 def is_plural(word: str) -> bool:

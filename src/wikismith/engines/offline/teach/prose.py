@@ -11,8 +11,9 @@ from .clauses import Clause
 from .scene import Scene
 from .splitting import simple_clauses
 from .standalone import points_elsewhere
-from .tokens import Words, bare_name, capitalised, is_proper, text, tokenise
-from .wordings import BLANK, pick
+from .tokens import Words, bare_name, is_proper, text, tokenise, written
+from .placing import follow_up, placed
+from .summaries import summaries
 
 _LONGEST_SENTENCE = 60  # words
 _ASIDE = re.compile(r"(`[^`]*`)| \((?:[^()]|\([^()]*\))*\)| ?\[[\w#*-]{1,30}\]_?")
@@ -27,7 +28,6 @@ _CONNECTIVE = re.compile(
     r"Of course|In fact|Indeed|Lastly|So|But|And|Yet),? |(?:Please n|N)ote(?: also)? that |Note: )(?=[^ ])"
 )
 _ADVERBIAL = re.compile(r"(Currently|Historically|Typically|Usually|Generally|Traditionally|Originally),? ")
-_SOURCED = ("according to {source}, {question}", "in {source}, {question}", "going by {source}, {question}")
 
 
 def teach_document(job: TeachJob) -> list[Lesson]:
@@ -40,7 +40,7 @@ def teach_document(job: TeachJob) -> list[Lesson]:
             scene.remember(clauses)
             if statement.wanted:
                 lessons += _lessons(number, statement, words, clauses, scene)
-    return lessons
+    return lessons + list(summaries(lessons, scene))
 
 
 def _read(sentence: str, scene: Scene) -> tuple[Words, list[Clause]]:
@@ -71,22 +71,19 @@ def _lessons(
             source = _source(statement, clause, asked, scene, sentence)
             if source is None:
                 continue
-            sourced = f"According to {source}, {sentence}." if source and source not in sentence else _written(sentence, scene)
-            answer = asked.reply + (sourced if statement.kind == "opinion" else _written(sentence, scene))
+            sourced = f"According to {source}, {sentence}." if source and source not in sentence else written(sentence)
+            answer = asked.reply + (sourced if statement.kind == "opinion" else written(sentence))
             yield Lesson(
                 asked.task,
-                [_placed(wording, clause.frame, source, place) for place, wording in enumerate(asked.wordings)],
+                [placed(wording, clause.frame, source, place) for place, wording in enumerate(asked.wordings)],
                 answer,
                 text(asked.answer),
-                subject=bare_name(clause.subject),
+                subject=scene.document if clause.subject == (scene.document,) else bare_name(clause.subject),
                 statement=sourced,
                 wrong_answer=altered(answer, text(asked.answer)),
+                follow_up=follow_up(asked, clause, scene),
                 rests_on=(number,),
             )
-
-
-def _written(sentence: str, scene: Scene) -> str:
-    return f"{capitalised(sentence)}."
 
 
 def _source(statement: Statement, clause: Clause, asked: Asked, scene: Scene, sentence: str) -> str | None:
@@ -101,25 +98,3 @@ def _source(statement: Statement, clause: Clause, asked: Asked, scene: Scene, se
     if named and not scene.numbered and not unattributed and clause.modal in ("", "can"):
         return ""
     return scene.document or None
-
-
-def _placed(wording: str, frame: Words, source: str, place: int) -> str:
-    """The wording, with the clause's frame and the source each where they read well."""
-    plain_question = wording.endswith("?") and ". " not in wording and BLANK not in wording
-    if frame and BLANK in wording:
-        opening, mark, sentence = re.split(r"([:?] )", wording, maxsplit=1)
-        sentence = sentence[0].lower() + sentence[1:] if sentence.split()[0] in ("The", "A", "An") else sentence
-        wording = f"{opening}{mark}{capitalised(text(frame))}, {sentence}"
-    elif frame and (place % 2 or not plain_question or "," in wording or frame[0] == "to"):
-        wording = f"{text(frame)}, {wording}"
-        return capitalised(f"{wording[:-1]}, according to {source}{wording[-1]}" if source else wording)
-    elif frame:
-        wording = f"{wording[:-1]} {text(frame)}?"
-    if source and plain_question and place % 3 == 1:
-        wording = f"{wording[:-1]}, according to {source}?"
-    elif source and wording.startswith("I "):
-        wording = f"I am reading {source}. {wording}"
-    elif source:
-        template = _SOURCED[0] if place == 0 or not plain_question else pick(_SOURCED, wording)
-        wording = template.format(source=source, question=wording)
-    return capitalised(wording)

@@ -8,7 +8,7 @@ from .lexicon import is_common, is_noun
 from .tokens import Words, bare_name, head, head_end, is_proper, without_possessive
 from .words import ARTICLES, DOCUMENT_NOUNS, FUNCTION_WORDS, PERSON_NOUNS, PLACE_NOUNS, listed
 
-_NUMBERED = re.compile(r"([A-Z]{2,})[ -]?\d+")
+NUMBERED = re.compile(r"([A-Z]{2,})[ -]?\d+")
 _PROFESSION = re.compile(r"\w{3,}(?:ist|ician|ographer|maker|smith|wright)")
 _EMPTY_NOUNS = listed("kind type sort form part one member name way thing example set group")
 _BY_CATEGORY = {"person": "person", "place": "place", "organisation": "organisation", "system": "system"}
@@ -34,7 +34,7 @@ class Scene:
         self._person: Words = ()
         self.topic: Words = (job.title,) if job.title_is_topic else ()
 
-        numbered = _NUMBERED.fullmatch(job.title)
+        numbered = NUMBERED.fullmatch(job.title)
         self.numbered = bool(numbered)
         self.document = job.title if numbered else f'"{job.title}"' if job.title else ""
         self._document_nouns = DOCUMENT_NOUNS | ({numbered[1]} if numbered else set())
@@ -46,7 +46,7 @@ class Scene:
         name = bare_name(phrase) or " ".join(phrase)
         if name in self._nouns:
             return self._nouns[name]
-        if numbered := _NUMBERED.fullmatch(name):
+        if numbered := NUMBERED.fullmatch(name):
             return numbered[1] if numbered[1] in self._document_nouns else ""
         category = self._categories.get(name, "")
         parts = name.lower().split()

@@ -87,6 +87,10 @@ def capitalised(sentence: str) -> str:
     return sentence[0].upper() + sentence[1:] if first.islower() and "." not in first else sentence
 
 
+def written(sentence: str) -> str:
+    return capitalised(sentence) + "." * (not sentence.endswith("."))
+
+
 def without_possessive(word: str) -> str:
     return word[:-2] if word.endswith(("'s", "’s")) else word.removesuffix("'").removesuffix("’")
 

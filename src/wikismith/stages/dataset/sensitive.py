@@ -1,0 +1,84 @@
+"""Finds secrets and personal data. Polars picks out the few texts that are worth a closer look."""
+
+import re
+from functools import cache
+from typing import Any
+
+import polars as pl
+
+_MAIL = re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*\.[^\W\d_]{2,}")
+_CARD = re.compile(r"(?<![\d.])[2-6]\d{3}(?:[ -]?\d){9,15}(?!\d)")
+_IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b")
+_SOCIAL_SECURITY = re.compile(r"\b\d{3}-\d\d-\d{4}\b")
+# Numbers that look like a phone's, whether or not any exchange has them.
+_PHONE_SHAPED = re.compile(r"(?<![\w.-])(?:\(?\d{3}\)?[ .-]\d{3}[.-]\d{4}|0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4})(?![\w-])")
+_SPOKEN_OF_PHONES = re.compile(r"(?i)\b(?:phone|telephone|tel|mobile|cell|fax|call|ring|dial)\b\D{0,40}\d(?:[ ().-]{0,2}\d){6}")
+_SECRET_WORD = r"pass(?:word|phrase|code|wd)|secret|token|(?:api|access|private|licen[cs]e)[ _-]?key|\bpin\b"
+# detect-secrets reads code and settings; in prose, a secret follows "is".
+_STATED_SECRET = re.compile(
+    rf"""(?i)(?:{_SECRET_WORD})\b(?: (?:for|of|to|on)(?: [\w-]+){{1,4}})?(?: is| was|:| ?=) ?"""
+    r"""(?:[`"'“](?=[^\s`"'”]{6,}[`"'”])|(?=\S*\d)\S{4,})"""
+)
+_LONG_TOKEN = re.compile(r"[A-Za-z0-9+_=-]{24,}")
+_WORTH_A_LOOK = rf"(?i)@|\d(?:[ ().-]{{0,2}}\d){{6}}|[a-z0-9+/_=-]{{20}}|{_SECRET_WORD}|PRIVATE KEY"
+_ISO_DATES = re.compile(r"\b\d{4}-\d\d-\d\d\b")
+_RANDOM_ENOUGH = 4.2  # bits a character
+
+
+def sensitive_reasons(texts: pl.Series) -> pl.Series:
+    """For each text, what it holds that must stay out; null if nothing."""
+    suspects = texts.filter(texts.str.contains(_WORTH_A_LOOK)).unique()
+    found = {text: f"holds {what}" for text in suspects if (what := _find(text))}
+    if not found:
+        return pl.repeat(None, len(texts), dtype=pl.String, eager=True)
+    return texts.replace_strict(found, default=None, return_dtype=pl.String)
+
+
+def _find(text: str) -> str | None:
+    if _has_secret(text):
+        return "a key or password"
+    if _MAIL.search(text):
+        return "a mail address"
+    text = _ISO_DATES.sub("date", text)
+    if sum(map(str.isdigit, text)) < 7:
+        return None
+    import phonenumbers
+    from stdnum import iban, luhn
+
+    if any(luhn.is_valid(re.sub(r"\D", "", number)) for number in _CARD.findall(text)):
+        return "a card number"
+    if any(map(iban.is_valid, _IBAN.findall(text))) or _SOCIAL_SECURITY.search(text):
+        return "an account number"
+    international = phonenumbers.PhoneNumberMatcher(text, None, leniency=phonenumbers.Leniency.POSSIBLE)
+    if international.has_next() or _PHONE_SHAPED.search(text) or _SPOKEN_OF_PHONES.search(text):
+        return "a phone number"
+    return None
+
+
+def _has_secret(text: str) -> bool:
+    if _STATED_SECRET.search(text):
+        return True
+    if not re.search(r"[\w+/=-]{20}|://|PRIVATE KEY", text):
+        return False
+    patterns, entropy = _detectors()
+    tokens = [each for each in _LONG_TOKEN.findall(text) if re.search(r"\d", each) and not each.islower()]
+    return any(pattern.search(text) for pattern in patterns) or any(
+        entropy.calculate_shannon_entropy(token) > _RANDOM_ENOUGH for token in tokens
+    )
+
+
+@cache
+def _detectors() -> tuple[list[re.Pattern[str]], Any]:
+    """Only the plugins' patterns are used, since their `verify` would send a key to its provider."""
+    from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
+    from detect_secrets.plugins.base import RegexBasedDetector
+    from detect_secrets.plugins.high_entropy_strings import Base64HighEntropyString
+
+    plugins: list[Any] = list(get_mapping_from_secret_type_to_class().values())
+    patterns = [
+        pattern
+        for plugin in plugins
+        if issubclass(plugin, RegexBasedDetector) and plugin.__name__ != "IPPublicDetector"
+        for pattern in plugin.denylist
+    ]
+    return patterns, Base64HighEntropyString()
