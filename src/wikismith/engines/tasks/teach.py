@@ -85,7 +85,11 @@ def _batches(job: TeachJob) -> Iterator[list[int]]:
 
 
 def _request(job: TeachJob, numbers: list[int]) -> Request[WrittenLessons]:
-    lines = [f"WORDINGS {job.wordings}", *([f"SOURCE {' '.join(job.title.split())}"] if job.title else []), ""]
+    lines = [
+        f"WORDINGS {job.wordings}",
+        *([f"SOURCE {' '.join(job.title.split())}"] if job.title else []),
+        "",
+    ]
     lines += [f"[{shown}] {_evidence(job, number)}" for shown, number in enumerate(numbers, 1)]
     return Request("teach", "\n".join(lines), WrittenLessons, partial(_check, len(numbers)))
 

@@ -59,7 +59,9 @@ def _write(view: View, folder: Path, context: Context) -> dict[str, int]:
     files = write_parts(clean(lessons, settings.dataset), draft, context)
     total = tally(files, draft, material)
     location = folder.relative_to(context.workspace.root).as_posix()
-    others = write_formats(settings.dataset.formats, files, draft) + write_card(total, files, draft, location, settings)
+    others = write_formats(settings.dataset.formats, files, draft) + write_card(
+        total, files, draft, location, settings
+    )
     draft.commit({*files["file"], *others})
     if not total.tasks:
         _log.warning("%s has no training rows. %s", location, why_empty(total))

@@ -66,7 +66,9 @@ def tally(files: pl.DataFrame, draft: Draft, material: Material) -> Tally:
             total.tasks.update(counted(rows["task"]))
             asking = rows.filter(~pl.col("task").is_in(_NOT_ASKING))
             asked.append(asking["claim_ids"].explode().value_counts())
-    by_claim = pl.concat(asked).filter(pl.col("claim_ids").is_in(current.implode())).group_by("claim_ids").sum()
+    by_claim = (
+        pl.concat(asked).filter(pl.col("claim_ids").is_in(current.implode())).group_by("claim_ids").sum()
+    )
     total.asked, total.well_covered = by_claim.height, int((by_claim["count"] >= _WELL_COVERED).sum())
     return total
 
@@ -87,7 +89,9 @@ def _ranked(counts: Counter[str]) -> list[tuple[str, int]]:
     return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
 
 
-def write_card(total: Tally, files: pl.DataFrame, draft: Draft, location: str, settings: Settings) -> list[str]:
+def write_card(
+    total: Tally, files: pl.DataFrame, draft: Draft, location: str, settings: Settings
+) -> list[str]:
     import jinja2
 
     templates = jinja2.Environment(

@@ -27,7 +27,13 @@ _ONE_NAME = re.compile(r"[A-Z][\w'’-]*(?: [A-Z0-9][\w'’-]*)*")
 
 def compose(lessons: list[Taught], rows: Rows) -> None:
     # Before hygiene, whose verdicts depend on other sources; but never what the gate or a filter refused.
-    pool = [each for each in lessons if each.statement and not (each.from_graph or each.held_out) and not (each.reason or "").startswith(REJECTED)]
+    pool = [
+        each
+        for each in lessons
+        if each.statement
+        and not (each.from_graph or each.held_out)
+        and not (each.reason or "").startswith(REJECTED)
+    ]
     places = {id(each): at for at, each in enumerate(pool)}
     for lesson in lessons:
         questions = lesson.questions or []
@@ -40,7 +46,9 @@ def compose(lessons: list[Taught], rows: Rows) -> None:
                 rows.add_pair("current_over_superseded", questions[0], lesson, lesson.wrong_answer or "", [])
         else:
             at = places.get(id(lesson), lesson.mark % len(pool) if pool else 0)
-            _questions(lesson, pool[at + 1 : at + _NEIGHBOURS] + pool[max(0, at - _NEIGHBOURS) : at + 1][::-1], rows)
+            _questions(
+                lesson, pool[at + 1 : at + _NEIGHBOURS] + pool[max(0, at - _NEIGHBOURS) : at + 1][::-1], rows
+            )
     _chats(pool, rows)
 
 
@@ -65,9 +73,19 @@ def _questions(lesson: Taught, neighbours: list[Taught], rows: Rows) -> None:
     _pair(own[0], lesson, neighbours, rows)
     if lesson.statement and lesson.mark % _WITH_PASSAGES_ONE_IN == 1:
         _with_passages(TRAIN, own[0], lesson, _distractors(lesson, neighbours), rows)
-    elif lesson.mark % _UNANSWERABLE_ONE_IN == 0 and lesson.task == "direct" and not lesson.answer.startswith(("Yes.", "No.")):  # type: ignore[union-attr]
+    elif (
+        lesson.mark % _UNANSWERABLE_ONE_IN == 0
+        and lesson.task == "direct"
+        and not lesson.answer.startswith(("Yes.", "No."))
+    ):  # type: ignore[union-attr]
         if distractors := _distractors(lesson, neighbours):
-            rows.add_chat(TRAIN, "unanswerable", [_prompt(own[0], distractors), NOT_SAID], [lesson, *distractors], "does not say")
+            rows.add_chat(
+                TRAIN,
+                "unanswerable",
+                [_prompt(own[0], distractors), NOT_SAID],
+                [lesson, *distractors],
+                "does not say",
+            )
 
 
 def _distractors(lesson: Taught, neighbours: list[Taught]) -> list[Taught]:
@@ -76,7 +94,9 @@ def _distractors(lesson: Taught, neighbours: list[Taught]) -> list[Taught]:
     found: dict[str | None, Taught] = {}
     for other in neighbours:
         related = not set(other.claim_ids).isdisjoint(lesson.claim_ids)
-        if not related and 2 * len(telling.intersection(words_of(other.statement or ""))) < max(len(telling), 1):
+        if not related and 2 * len(telling.intersection(words_of(other.statement or ""))) < max(
+            len(telling), 1
+        ):
             found.setdefault(other.statement, other)
         if len(found) == _DISTRACTORS:
             break
@@ -102,8 +122,14 @@ def _pair(question: str, lesson: Taught, neighbours: list[Taught], rows: Rows) -
     elif _ONE_NAME.fullmatch(short) and answer.count(short) == 1 and question.startswith("Who "):
         for other in neighbours:
             name = other.short_answer or ""
-            if (other.questions or [""])[0].startswith("Who ") and _ONE_NAME.fullmatch(name) and name not in answer:
-                rows.add_pair("supported_over_altered", question, lesson, answer.replace(short, name), [other])
+            if (
+                (other.questions or [""])[0].startswith("Who ")
+                and _ONE_NAME.fullmatch(name)
+                and name not in answer
+            ):
+                rows.add_pair(
+                    "supported_over_altered", question, lesson, answer.replace(short, name), [other]
+                )
                 return
 
 
@@ -114,7 +140,11 @@ def _chats(pool: list[Taught], rows: Rows) -> None:
             by_subject[lesson.subject].setdefault(lesson.claim_ids[0], lesson)
     for lessons in by_subject.values():
         chat = list(lessons.values())[:_TURNS]
-        if len(chat) > 1 and all(each.reason in (None, "duplicate") for each in chat) and any(each.reason is None for each in chat):
+        if (
+            len(chat) > 1
+            and all(each.reason in (None, "duplicate") for each in chat)
+            and any(each.reason is None for each in chat)
+        ):
             turns = [
                 text
                 for at, each in enumerate(chat)

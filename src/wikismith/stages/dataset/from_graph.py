@@ -39,14 +39,21 @@ def graph_lessons(facts: pl.DataFrame, context: Context) -> pl.DataFrame:
         for some in jobs.filter(pl.col(KEY).is_in(keys)).iter_slices(_JOBS_AT_ONCE):
             rows = iter(facts.select(_COLUMNS)[some["number"].explode()].to_dicts())
             groups = [[next(rows) for _ in range(count)] for count in some["number"].list.len()]
-            batch = [msgspec.convert({"shape": shape, "facts": group}, FactJob) for shape, group in zip(some["shape"], groups, strict=True)]
+            batch = [
+                msgspec.convert({"shape": shape, "facts": group}, FactJob)
+                for shape, group in zip(some["shape"], groups, strict=True)
+            ]
             workers = settings.run.workers if len(batch) >= _WORTH_A_POOL else 1
             found = []
-            for key, group, lessons in zip(some[KEY], groups, parallel_map(teach, batch, workers=workers, activity="teach"), strict=True):
+            for key, group, lessons in zip(
+                some[KEY], groups, parallel_map(teach, batch, workers=workers, activity="teach"), strict=True
+            ):
                 supports = [Support(f["claim_ids"], f["sources"], f["model"], f["held_out"]) for f in group]
                 for lesson in lessons or [None]:
                     home = group[lesson.rests_on[0]]["source_id"] if lesson else ""
-                    found += lesson_rows(key, home, [lesson] if lesson else [], supports, settings.dataset.wordings)
+                    found += lesson_rows(
+                        key, home, [lesson] if lesson else [], supports, settings.dataset.wordings
+                    )
             tables.append(lesson_table(found, settings.dataset))
         return pl.concat(tables)
 
@@ -58,7 +65,11 @@ def _jobs(facts: pl.DataFrame) -> pl.DataFrame:
     current = facts.filter("current")
     slot = ("subject_key", "predicate")
     forward = facts.group_by(slot, maintain_order=True).agg("number", "content")
-    reverse = current.drop_nulls("object_id").group_by("predicate", "object_id", maintain_order=True).agg("number", "content")
+    reverse = (
+        current.drop_nulls("object_id")
+        .group_by("predicate", "object_id", maintain_order=True)
+        .agg("number", "content")
+    )
     # Only a slot with one value gives a question with one answer.
     single = current.filter(pl.len().over(slot) == 1, ~pl.col("held_out"), pl.col("predicate") != "is_a")
     onward = single.sort("order").group_by("subject_key", maintain_order=True).head(_MOST_ONWARD)

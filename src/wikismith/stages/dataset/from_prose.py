@@ -42,7 +42,9 @@ def prose_lessons(material: Material, context: Context) -> pl.DataFrame:
         return pl.concat(tables).with_columns(finished=~pl.col(KEY).is_in(waiting))
 
     engines = context.engines
-    version = digest(repr(settings), engines.uses_model("teach") and engines.fingerprint("teach", "supervise", "extract"))
+    version = digest(
+        repr(settings), engines.uses_model("teach") and engines.fingerprint("teach", "supervise", "extract")
+    )
     cache = context.cache("dataset/prose", pl.Schema({**LESSONS, "finished": pl.Boolean()}), version)
     return cache.rows(sources[KEY], compute, keep=pl.col("finished")).drop("finished").drop_nulls("task")
 
@@ -60,7 +62,9 @@ def _keyed_sources(material: Material) -> pl.DataFrame:
 
     sources = material.sources.join(summed(material.claims, "claims"), on="source_id", maintain_order="left")
     sources = sources.join(summed(material.names, "names"), on="source_id", how="left", maintain_order="left")
-    key = pl.concat_str("source_id", "claims", "names", "name_is_topic", "name", separator=" ", ignore_nulls=True)
+    key = pl.concat_str(
+        "source_id", "claims", "names", "name_is_topic", "name", separator=" ", ignore_nulls=True
+    )
     return sources.with_columns(key.alias(KEY))
 
 
@@ -77,7 +81,9 @@ def _batches(
             own = claims[source["source_id"]]
             known = [KnownName(*row) for row in names.get(source["source_id"], [])]
             # One more wording than is trained on, for the test split.
-            job = TeachJob(list(map(_statement, own)), source["name"], source["name_is_topic"], known, wordings + 1)
+            job = TeachJob(
+                list(map(_statement, own)), source["name"], source["name_is_topic"], known, wordings + 1
+            )
             batch.append((source, own, job))
         yield batch
 
@@ -95,15 +101,24 @@ def _taught(
     engines = context.engines
     by_models = engines.uses_model("teach") and engines.uses_model("extract")
     # Offline claims that stand in for a model's will be replaced, so nothing is bought for them.
-    stand_in = [by_models and all(claim["model"].startswith("offline") for claim in claims) for _, claims, _ in batch]
-    outcomes = iter(teach(engines, [job for (_, _, job), skip in zip(batch, stand_in, strict=True) if not skip]))
-    return [Done(TEACH.offline(job)) if skip else next(outcomes) for (_, _, job), skip in zip(batch, stand_in, strict=True)]
+    stand_in = [
+        by_models and all(claim["model"].startswith("offline") for claim in claims) for _, claims, _ in batch
+    ]
+    outcomes = iter(
+        teach(engines, [job for (_, _, job), skip in zip(batch, stand_in, strict=True) if not skip])
+    )
+    return [
+        Done(TEACH.offline(job)) if skip else next(outcomes)
+        for (_, _, job), skip in zip(batch, stand_in, strict=True)
+    ]
 
 
 def _passages(job: TeachJob, claims: Claims, max_tokens: int) -> Iterator[Lesson]:
     """Each section's current claims as running text."""
     room = max_tokens * BYTES_IN_A_TOKEN - len(job.title.encode()) - 64
-    usable = [n for n, c in enumerate(claims) if c["status"] == "current" and not (c["withheld"] or c["held_out"])]
+    usable = [
+        n for n, c in enumerate(claims) if c["status"] == "current" and not (c["withheld"] or c["held_out"])
+    ]
     for _, section in itertools.groupby(usable, lambda number: claims[number]["section"]):
         pieces: list[dict[int, str]] = [{}]
         used = 0
@@ -113,7 +128,9 @@ def _passages(job: TeachJob, claims: Claims, max_tokens: int) -> Iterator[Lesson
             if pieces[-1] and used + size > room:
                 pieces.append({})
                 used = 0
-            same_paragraph = number - 1 in pieces[-1] and claims[number - 1]["block"] == claims[number]["block"]
+            same_paragraph = (
+                number - 1 in pieces[-1] and claims[number - 1]["block"] == claims[number]["block"]
+            )
             pieces[-1][number] = (" " if same_paragraph else "\n") + sentence
             used += size
         for piece in pieces:

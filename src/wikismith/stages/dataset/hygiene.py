@@ -35,11 +35,19 @@ def clean(lessons: pl.DataFrame, settings: DatasetSettings) -> pl.DataFrame:
     over_the_cap = (_KEPT & named).cum_sum().over("subject") > settings.max_questions_per_name
     light = drop(named & over_the_cap, "over the cap for one name")
 
-    questions = light.filter(_KEPT, asks).select("row", "held_out", "prints", "bags").explode("prints", "bags")
-    shared = questions.filter(~pl.col("prints").is_first_distinct()).group_by("row").agg(shared=pl.col("prints").sort())
+    questions = (
+        light.filter(_KEPT, asks).select("row", "held_out", "prints", "bags").explode("prints", "bags")
+    )
+    shared = (
+        questions.filter(~pl.col("prints").is_first_distinct())
+        .group_by("row")
+        .agg(shared=pl.col("prints").sort())
+    )
     trained = questions.filter(~pl.col("held_out")).select(test_bags="bags")
     tests = light.filter(_KEPT).select("row", "test_bags").explode("test_bags").drop_nulls()
-    repeated = tests.group_by("row", maintain_order=True).first().filter(~pl.col("test_bags").is_first_distinct())
+    repeated = (
+        tests.group_by("row", maintain_order=True).first().filter(~pl.col("test_bags").is_first_distinct())
+    )
     leaking = pl.concat([tests.join(trained, on="test_bags", how="semi"), repeated])["row"]
     verdicts = light.join(shared, on="row", how="left").sort("row")
     return lessons.drop("bags", "test_bags", "gist", "answer_print").with_columns(

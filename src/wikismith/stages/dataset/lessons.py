@@ -94,11 +94,20 @@ def lesson_rows(
         mark = _print([*lesson.questions[:1], lesson.answer, lesson.task])
         tested = None
         if mark % _TESTED_ONE_IN == 0 and len(questions) >= _FEWEST_TO_SPARE_ONE and not any(held):
-            related = [words for other, each in zip(lessons, worded, strict=True) if other.rests_on == lesson.rests_on for words in each]
+            related = [
+                words
+                for other, each in zip(lessons, worded, strict=True)
+                if other.rests_on == lesson.rests_on
+                for words in each
+            ]
             tested = _unlike_the_rest(questions[1:], related, mark)
         trained = [pair for pair in questions if pair is not tested][:wordings]
         answer_words = words_of(lesson.short_answer)
-        stems = [word[:5] for word in (trained[0][0] if trained else ()) if word not in FUNCTION_WORDS or word in ("not", "no")]
+        stems = [
+            word[:5]
+            for word in (trained[0][0] if trained else ())
+            if word not in FUNCTION_WORDS or word in ("not", "no")
+        ]
         rows.append(
             {
                 KEY: key,
@@ -119,10 +128,13 @@ def lesson_rows(
                 "sources": sorted({each for support in own for each in support.sources}),
                 "model": join_models([*lesson.models, *(support.model for support in own)]),
                 "held_out": any(held),
-                "reason": (lesson.rejected and REJECTED * bool(lesson.answer) + lesson.rejected) or ("rests partly on a held-out fact" if any(held) != all(held) else None),
+                "reason": (lesson.rejected and REJECTED * bool(lesson.answer) + lesson.rejected)
+                or ("rests partly on a held-out fact" if any(held) != all(held) else None),
                 "prints": [_print(words) for words, _ in trained],
                 "bags": [_bag(words) for words, _ in trained],
-                "test_bags": _near_bags(tested[0] if tested else trained[0][0] if all(held) and trained else ()),
+                "test_bags": _near_bags(
+                    tested[0] if tested else trained[0][0] if all(held) and trained else ()
+                ),
                 "gist": _print([*sorted(set(stems)), "", *answer_words]),
                 "answer_print": _print(answer_words),
             }
@@ -139,7 +151,9 @@ def _unlike_the_rest(candidates: list[Worded], related: list[tuple[str, ...]], m
     start = mark // _TESTED_ONE_IN % len(candidates)
     for candidate in candidates[start:] + candidates[:start]:
         own = set(candidate[0])
-        if all(len(own & bag) < _NEAR_COPY * len(own | bag) for words, bag in others if words is not candidate[0]):
+        if all(
+            len(own & bag) < _NEAR_COPY * len(own | bag) for words, bag in others if words is not candidate[0]
+        ):
             return candidate
     return None
 
@@ -152,10 +166,31 @@ def _near_bags(words: Sequence[str]) -> list[int]:
 def lesson_table(rows: list[dict[str, Any]], settings: DatasetSettings) -> pl.DataFrame:
     """With each reason for dropping a lesson that the lesson alone can give."""
     table = frame(rows, CACHED_LESSONS)
-    texts = ("questions", "test_question", "answer", "short_answer", "subject", "statement", "wrong_answer", "follow_up")
-    everything = pl.concat_str(pl.col("questions").list.join("\n"), "test_question", "answer", "wrong_answer", separator="\n", ignore_nulls=True)
-    secret = pl.lit(None, pl.String) if settings.keep_sensitive else sensitive_reasons(table.select(everything).to_series())
-    excluded = pl.col("model").str.contains_any(settings.exclude_models, ascii_case_insensitive=True)
+    texts = (
+        "questions",
+        "test_question",
+        "answer",
+        "short_answer",
+        "subject",
+        "statement",
+        "wrong_answer",
+        "follow_up",
+    )
+    everything = pl.concat_str(
+        pl.col("questions").list.join("\n"),
+        "test_question",
+        "answer",
+        "wrong_answer",
+        separator="\n",
+        ignore_nulls=True,
+    )
+    secret = (
+        pl.lit(None, pl.String)
+        if settings.keep_sensitive
+        else sensitive_reasons(table.select(everything).to_series())
+    )
+    unwanted = pl.lit(settings.exclude_models, dtype=pl.List(pl.String))
+    excluded = pl.col("model").str.contains_any(unwanted, ascii_case_insensitive=True)
     table = table.with_columns(
         hidden=pl.coalesce(secret, pl.when(excluded).then(pl.lit("touched by an excluded model")))
     )

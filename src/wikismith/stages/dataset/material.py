@@ -41,7 +41,9 @@ def gather(view: View, settings: DatasetSettings) -> Material:
     facts = view.read("facts").filter(pl.col("status") != "disputed")
     claims = claims.with_columns(
         held_out=_held_out(claims, facts, settings.held_out),
-        withheld=pl.lit(None, pl.String) if settings.keep_sensitive else sensitive_reasons(claims["statement"]),
+        withheld=pl.lit(None, pl.String)
+        if settings.keep_sensitive
+        else sensitive_reasons(claims["statement"]),
     )
     names = (
         view.scan("mentions")
@@ -65,7 +67,9 @@ def _sources(view: View, entities: pl.DataFrame, settings: DatasetSettings) -> p
     sources = sources.join(documents, on="source_id", how="left", maintain_order="left")
     # A file's name stays out of questions: it means nothing to a reader, and a rename would change it.
     named = pl.col("titled") | (pl.col("name") != pl.col("title"))
-    sources = sources.with_columns(name=pl.when(named).then(pl.coalesce("name", "title")).otherwise(pl.lit("")))
+    sources = sources.with_columns(
+        name=pl.when(named).then(pl.coalesce("name", "title")).otherwise(pl.lit(""))
+    )
     if not settings.keep_sensitive:
         safe = sensitive_reasons(sources["name"]).is_null()
         sources = sources.with_columns(name=pl.when(safe).then("name").otherwise(pl.lit("")))

@@ -55,7 +55,9 @@ def write_parts(lessons: pl.DataFrame, draft: Draft, context: Context) -> pl.Dat
 
 
 def _tables(lessons: pl.DataFrame, max_tokens: int) -> dict[tuple[str, str], pl.DataFrame]:
-    lessons = lessons.sort("source_id", "from_graph", "place", "mark", pl.col("claim_ids").list.first(), "reason")
+    lessons = lessons.sort(
+        "source_id", "from_graph", "place", "mark", pl.col("claim_ids").list.first(), "reason"
+    )
     pieces: dict[tuple[str, str], list[pl.DataFrame]] = {}
     batch = pl.int_range(pl.len()).min().over("source_id") // _LESSONS_AT_ONCE
     for some in lessons.with_columns(batch=batch).partition_by("batch"):
@@ -65,7 +67,10 @@ def _tables(lessons: pl.DataFrame, max_tokens: int) -> dict[tuple[str, str], pl.
             compose(list(own), rows)
         for (config, split), by_id in rows.by_split.items():
             pieces.setdefault((config, split), []).append(frame(by_id.values(), SCHEMAS[config]))
-    return {place: pl.concat(tables).unique("id", keep="first", maintain_order=True) for place, tables in pieces.items()}
+    return {
+        place: pl.concat(tables).unique("id", keep="first", maintain_order=True)
+        for place, tables in pieces.items()
+    }
 
 
 def _is_whole(path: Path) -> bool:

@@ -60,7 +60,14 @@ class Rows:
         self.by_split: dict[tuple[str, str], dict[str, dict[str, Any]]] = defaultdict(dict)
         self._max_tokens = max_tokens
 
-    def add_chat(self, split: str, task: str, turns: list[str | None], lessons: list[Taught], short_answer: str | None = "") -> None:
+    def add_chat(
+        self,
+        split: str,
+        task: str,
+        turns: list[str | None],
+        lessons: list[Taught],
+        short_answer: str | None = "",
+    ) -> None:
         messages = [turn("assistant" if at % 2 else "user", text) for at, text in enumerate(turns)]
         if self._fits(task, turns, lessons):
             self._add("default", split, task, lessons, messages=messages, short_answer=short_answer)
@@ -73,13 +80,19 @@ class Rows:
         if self._fits(task, [question, max(lesson.answer or "", wrong, key=len)], [lesson]):
             prompt, chosen = [turn("user", question)], [turn("assistant", lesson.answer)]
             rejected = [turn("assistant", wrong)]
-            self._add("preference", TRAIN, task, [lesson, *others], prompt=prompt, chosen=chosen, rejected=rejected)
+            self._add(
+                "preference", TRAIN, task, [lesson, *others], prompt=prompt, chosen=chosen, rejected=rejected
+            )
 
-    def drop(self, task: str, question: str | None, answer: str | None, lessons: list[Taught], reason: str) -> None:
+    def drop(
+        self, task: str, question: str | None, answer: str | None, lessons: list[Taught], reason: str
+    ) -> None:
         self._add("dropped", "", task, lessons, question=question, answer=answer, reason=reason)
 
     def _fits(self, task: str, texts: list[str | None], lessons: list[Taught]) -> bool:
-        size = sum(len((text or "").encode()) // BYTES_IN_A_TOKEN + _TOKENS_AROUND_A_MESSAGE for text in texts)
+        size = sum(
+            len((text or "").encode()) // BYTES_IN_A_TOKEN + _TOKENS_AROUND_A_MESSAGE for text in texts
+        )
         if size > self._max_tokens:
             self.drop(task, texts[0], texts[-1], lessons, "longer than the token limit")
         return size <= self._max_tokens
@@ -91,6 +104,8 @@ class Rows:
             claim_ids = sorted({each for lesson in lessons for each in lesson.claim_ids})
             sources = sorted({each for lesson in lessons for each in lesson.sources})
             model = join_models(lesson.model for lesson in lessons)
-        row_id = "r-" + xxhash.xxh3_64_hexdigest(_encode([content, claim_ids] if config == "dropped" else content))
+        row_id = "r-" + xxhash.xxh3_64_hexdigest(
+            _encode([content, claim_ids] if config == "dropped" else content)
+        )
         row = {"id": row_id, "task": task, "claim_ids": claim_ids, "sources": sources, "model": model}
         self.by_split[config, split][row_id] = row | content

@@ -11,8 +11,12 @@ _CARD = re.compile(r"(?<![\d.])[2-6]\d{3}(?:[ -]?\d){9,15}(?!\d)")
 _IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z0-9]{4}){2,7}(?: ?[A-Z0-9]{1,3})?\b")
 _SOCIAL_SECURITY = re.compile(r"\b\d{3}-\d\d-\d{4}\b")
 # Numbers that look like a phone's, whether or not any exchange has them.
-_PHONE_SHAPED = re.compile(r"(?<![\w.-])(?:\(?\d{3}\)?[ .-]\d{3}[.-]\d{4}|0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4})(?![\w-])")
-_SPOKEN_OF_PHONES = re.compile(r"(?i)\b(?:phone|telephone|tel|mobile|cell|fax|call|ring|dial)\b\D{0,40}\d(?:[ ().-]{0,2}\d){6}")
+_PHONE_SHAPED = re.compile(
+    r"(?<![\w.-])(?:\(?\d{3}\)?[ .-]\d{3}[.-]\d{4}|0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4})(?![\w-])"
+)
+_SPOKEN_OF_PHONES = re.compile(
+    r"(?i)\b(?:phone|telephone|tel|mobile|cell|fax|call|ring|dial)\b\D{0,40}\d(?:[ ().-]{0,2}\d){6}"
+)
 _SECRET_WORD = r"pass(?:word|phrase|code|wd)|secret|token|(?:api|access|private|licen[cs]e)[ _-]?key|\bpin\b"
 # detect-secrets reads code and settings; in prose, a secret follows "is".
 _STATED_SECRET = re.compile(

@@ -6,7 +6,12 @@ from .tokens import is_date, is_number
 from .wordings import pick
 
 _DIGITS = re.compile(r"\d+(?!.*\d)")
-_OPPOSITES = {" must not ": " must ", " should not ": " should ", " must ": " must not ", " should ": " should not "}
+_OPPOSITES = {
+    " must not ": " must ",
+    " should not ": " should ",
+    " must ": " must not ",
+    " should ": " should not ",
+}
 
 
 def altered(answer: str, short_answer: str) -> str:

@@ -22,7 +22,7 @@ from .tokens import (
     text,
     without_possessive,
 )
-from .wordings import BLANK, about_the_rest, about_the_subject, cloze, request, yes_or_no
+from .wordings import BLANK, about_the_rest, about_the_subject, cloze, yes_or_no
 from .words import APPROXIMATIONS, ARTICLES, CONDITIONS, DIMENSIONS, FUNCTION_WORDS, HUMAN_VERBS, PRONOUNS
 
 _LONGEST_QUESTION = 26  # words
@@ -40,7 +40,11 @@ class Asked:
 def ask_about(clause: Clause, scene: Scene) -> list[Asked]:
     if len(clause.frame) == 2 and is_date(clause.frame[1]):
         clause = replace(clause, rest=clause.rest + clause.frame, frame=())
-    if not is_clear(clause.frame) or points_elsewhere(clause.rest) or clause.modal in ("might", "could", "would"):
+    if (
+        not is_clear(clause.frame)
+        or points_elsewhere(clause.rest)
+        or clause.modal in ("might", "could", "would")
+    ):
         return []
     clause = replace(clause, helpers=tuple(word for word in clause.helpers if word not in _CONNECTIVES))
     found = list(_how_many(clause))
@@ -52,19 +56,27 @@ def ask_about(clause: Clause, scene: Scene) -> list[Asked]:
     return [each for each in found if len(each.shown) + len(clause.frame) <= _LONGEST_QUESTION]
 
 
-_CONNECTIVES = frozenset({"also", "then", "thus", "therefore", "instead", "further", "still", "additionally", "simply"})
+_CONNECTIVES = frozenset(
+    {"also", "then", "thus", "therefore", "instead", "further", "still", "additionally", "simply"}
+)
 
 
 def _rest(clause: Clause, scene: Scene) -> Iterator[Asked]:
     for gap in find_gaps(clause, scene):
         shown = (*clause.stated(), *gap.before, *gap.after)
         specific = any(map(is_distinctive, shown)) or len(content_words(shown + clause.frame)) >= 3
-        says_something = gap.answer and content_words(gap.answer) and gap.answer[0] not in PRONOUNS - {"its", "their", "his", "her"}
+        says_something = (
+            gap.answer
+            and content_words(gap.answer)
+            and gap.answer[0] not in PRONOUNS - {"its", "their", "his", "her"}
+        )
         if specific and says_something and is_clear(gap.before) | (gap.before == ()) and _is_clear_after(gap):
             wordings = list(about_the_rest(clause, gap))
             if gap.answer[-1] in DIMENSIONS and bare_name(clause.subject):
                 be = "was" if clause.past else "is"
-                wordings[1:1] = list(attribute_wordings(DIMENSIONS[gap.answer[-1]], text(clause.subject), be, person=False))[:2]
+                wordings[1:1] = list(
+                    attribute_wordings(DIMENSIONS[gap.answer[-1]], text(clause.subject), be, person=False)
+                )[:2]
             yield Asked("direct", wordings, gap.answer, shown)
 
 
@@ -74,13 +86,21 @@ def _is_clear_after(gap: Gap) -> bool:
 
 def _subject(clause: Clause, scene: Scene) -> Iterator[Asked]:
     subject, rest = clause.subject, clause.rest
-    named = bare_name(subject) or subject == (scene.document,) or (len(subject) == 1 and is_literal(subject[0]))
+    named = (
+        bare_name(subject) or subject == (scene.document,) or (len(subject) == 1 and is_literal(subject[0]))
+    )
     content = content_words(rest)
     noun = scene.noun_for(subject)
     telling = any(map(is_proper, rest)) or len(content) >= 3 or (noun and any(map(is_number, rest)))
     if not named or not telling or clause.negated or clause.plural or not is_clear(rest, has_antecedent=True):
         return
-    person = scene.is_person(subject) or (not noun and not clause.passive and clause.lemma in HUMAN_VERBS and " " in subject[-1] and len(subject) == 1)
+    person = scene.is_person(subject) or (
+        not noun
+        and not clause.passive
+        and clause.lemma in HUMAN_VERBS
+        and " " in subject[-1]
+        and len(subject) == 1
+    )
     if clause.lemma == "be" and rest[0] in ("a", "an"):
         if len(content) >= 3 and not clause.helpers:
             yield Asked("reverse", list(_described(clause, person)), subject, rest)
@@ -90,7 +110,11 @@ def _subject(clause: Clause, scene: Scene) -> Iterator[Asked]:
         noun = ""
     elif noun or person:
         noun = noun or "person"
-        asks = [*asks, f"which {noun}"] if person or not noun.isupper() and noun != "document" else [f"which {noun}"]
+        asks = (
+            [*asks, f"which {noun}"]
+            if person or (not noun.isupper() and noun != "document")
+            else [f"which {noun}"]
+        )
     yield Asked("reverse", list(about_the_subject(clause, asks, noun)), subject, (*clause.verbs, *rest))
 
 
@@ -108,9 +132,15 @@ def _definition(clause: Clause, scene: Scene) -> Iterator[Asked]:
         return
     name = bare_name(subject)
     if rest[0] in ARTICLES or (clause.plural and len(rest) > 3 and is_plural(head(rest))):
-        term = len(subject) <= 4 and FUNCTION_WORDS.isdisjoint(subject[1:]) and (subject[0] != "the" or any(map(is_literal, subject)))
+        term = (
+            len(subject) <= 4
+            and FUNCTION_WORDS.isdisjoint(subject[1:])
+            and (subject[0] != "the" or any(map(is_literal, subject)))
+        )
         if (name or term) and len(content_words(rest)) >= (1 if name else 3) and subject != (scene.document,):
-            wordings = definition_wordings(text(subject), clause.verb, person=scene.is_person(subject) and bool(name), term=not name)
+            wordings = definition_wordings(
+                text(subject), clause.verb, person=scene.is_person(subject) and bool(name), term=not name
+            )
             yield Asked("definition", list(wordings), rest, subject)
 
 
@@ -155,12 +185,24 @@ def _label_and_owner(phrase: Words) -> tuple[Words, Words] | None:
     else:
         return None
     plain = 0 < len(label) <= 3 and all(word not in FUNCTION_WORDS or word == "first" for word in label)
-    return (label, owner) if plain and is_noun(label[-1]) and label[-1] not in ("use", "lack", "majority") else None
+    return (
+        (label, owner)
+        if plain and is_noun(label[-1]) and label[-1] not in ("use", "lack", "majority")
+        else None
+    )
 
 
 def _is_value(words: Words) -> bool:
     first = words[0]
-    return first in ARTICLES or first in ("to", "that") or not first.islower() or is_number(first) or first in APPROXIMATIONS and any(map(is_number, words[:2])) or (len(words) <= 3 and is_noun(words[-1]))
+    return (
+        first in ARTICLES
+        or first in ("to", "that")
+        or not first.islower()
+        or is_number(first)
+        or (first in APPROXIMATIONS
+        and any(map(is_number, words[:2])))
+        or (len(words) <= 3 and is_noun(words[-1]))
+    )
 
 
 def _how_many(clause: Clause) -> Iterator[Asked]:
@@ -173,7 +215,10 @@ def _how_many(clause: Clause) -> Iterator[Asked]:
         asks = (f"how many {text(things)}", f"what number of {text(things)}")
         predicate = text(clause.verbs, clause.rest)
         wordings = [f"{ask} {predicate}?" for ask in asks]
-        wordings += [f"give the number of {text(things)} that {predicate}.", cloze((BLANK, *things, predicate))]
+        wordings += [
+            f"give the number of {text(things)} that {predicate}.",
+            cloze((BLANK, *things, predicate)),
+        ]
         yield Asked("direct", wordings, subject[:end], (*things, *clause.verbs, *clause.rest))
 
 
@@ -197,7 +242,7 @@ def _polar(clause: Clause) -> Iterator[Asked]:
     shown = (*clause.subject, clause.verb, *clause.rest)
     if not is_clear(clause.rest, has_antecedent=True) or len(content_words(shown)) < 4:
         return
-    if clause.negated and "not" not in clause.helpers or clause.modal == "may" and clause.negated:
+    if (clause.negated and "not" not in clause.helpers) or (clause.modal == "may" and clause.negated):
         return
     helpers = tuple(word for word in clause.helpers if word not in ("not", "yet"))
     positive = replace(clause, helpers=helpers)

@@ -50,7 +50,11 @@ class Clause:
 
     @property
     def negated(self) -> bool:
-        return not {"not", "never"}.isdisjoint(self.helpers) or self.rest[:1] in (("not",), ("no",), ("never",))
+        return not {"not", "never"}.isdisjoint(self.helpers) or self.rest[:1] in (
+            ("not",),
+            ("no",),
+            ("never",),
+        )
 
     @property
     def past(self) -> bool:
@@ -110,7 +114,9 @@ def with_predicate(subject: Words, words: Words) -> Clause | None:
         forms = verb_forms(word)
         form = next((each for each in expected if each in forms), None)
         if word in BE and (found is None or found.lemma in ("be", "have")):
-            found = Clause(subject, words[:at], word, "be", "past" if word[0] == "w" else "third", words[at + 1 :])
+            found = Clause(
+                subject, words[:at], word, "be", "past" if word[0] == "w" else "third", words[at + 1 :]
+            )
         elif form and not (found and form == "gerund" and is_noun(word) and found.lemma != "be"):
             found = Clause(subject, words[:at], word, forms[form], form, words[at + 1 :])
         else:
@@ -165,7 +171,7 @@ def _is_finite(words: Words, at: int, before_auxiliary: bool) -> bool:
         if after in PREPOSITIONS or "and" in words[:at]:
             return False
     if "third" in forms:
-        if is_plural_phrase(subject) or after == "of" and forms["third"] != "consist":
+        if is_plural_phrase(subject) or (after == "of" and forms["third"] != "consist"):
             return False
         return not is_noun(word) or opens_object or not _may_be_the_verb(words, at + 1)
     if "past" in forms:
@@ -178,7 +184,7 @@ def _can_end_subject(word: str) -> bool:
         return True
     if word in FUNCTION_WORDS or without_possessive(word) != word:
         return False
-    return is_noun(word) or is_plural(word) or not (is_common(word) or word.isalpha() and is_number(word))
+    return is_noun(word) or is_plural(word) or not (is_common(word) or (word.isalpha() and is_number(word)))
 
 
 def _may_be_the_verb(words: Words, at: int) -> bool:

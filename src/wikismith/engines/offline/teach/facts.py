@@ -27,7 +27,9 @@ def _lesson(task: LessonTask, asked: Asked, answer: str, rests_on: list[int], fr
     questions = [placed(wording, frame, "", place) for place, wording in enumerate(asked.wordings)]
     short = text(asked.answer)
     wrong = "" if frame else altered(answer, short)
-    return Lesson(task, questions, answer, short, statement=answer, wrong_answer=wrong, rests_on=tuple(rests_on))
+    return Lesson(
+        task, questions, answer, short, statement=answer, wrong_answer=wrong, rests_on=tuple(rests_on)
+    )
 
 
 def _forward(facts: list[Fact], vocabulary: Vocabulary) -> Iterator[Lesson]:
@@ -36,7 +38,9 @@ def _forward(facts: list[Fact], vocabulary: Vocabulary) -> Iterator[Lesson]:
     now = Relation.of([facts[n] for n in current], vocabulary) if 0 < len(current) <= _MOST_VALUES else None
     if now and (asked := now.asked_for(now.value)):
         lesson = _lesson(asked.task, asked, written(str(now.clause)), current)
-        yield structs.replace(lesson, subject=facts[0].subject, follow_up=follow_up(asked, now.clause, now.scene))
+        yield structs.replace(
+            lesson, subject=facts[0].subject, follow_up=follow_up(asked, now.clause, now.scene)
+        )
         for number in ended[-1:]:
             old = Relation.of([facts[number]], vocabulary)
             if old and facts[number].object not in {facts[n].object for n in current}:
@@ -93,7 +97,9 @@ def _hop(facts: list[Fact], vocabulary: Vocabulary) -> Iterator[Lesson]:
         return
     hidden = Relation.of(facts[1:], vocabulary, subject=(bridge,))
     if hidden and (asked := hidden.asked_for(hidden.value)) and asked.task == "direct":
-        wordings = [each for each in asked.wordings if f"{bridge}'" not in each and not each.startswith("for ")]
+        wordings = [
+            each for each in asked.wordings if f"{bridge}'" not in each and not each.startswith("for ")
+        ]
         answer = f"{written(str(first.clause))} {written(str(second.clause))}"
         yield _lesson("multi_hop", replace(asked, wordings=wordings[:3]), answer, [0, 1])
 

@@ -49,7 +49,9 @@ def find_gaps(clause: Clause, scene: Scene) -> Iterator[Gap]:
     rest, condition = take_condition(clause.rest)
     if "because" in rest[1:] or (rest[:1] == ("because",) and clause.lemma != "be"):
         at = rest.index("because")
-        yield Gap(("why", "for what reason"), rest[:at], rest[at + 1 :], lead=("because",), noun="the reason why")
+        yield Gap(
+            ("why", "for what reason"), rest[:at], rest[at + 1 :], lead=("because",), noun="the reason why"
+        )
         rest = rest[:at]
     if clause.negated or not rest:
         return
@@ -85,11 +87,21 @@ def _phrases(rest: Words) -> list[Words]:
     for at, word in enumerate(rest):
         forms = verb_forms(word)
         inner = word in RELATIVES or word in SUBORDINATORS - PREPOSITIONS or _opens_infinitive(rest[at:])
-        inner |= at > 0 and not is_noun(word) and bool(forms.keys() & {"participle", "gerund"}) and head_end(rest[starts[-1] :][1:]) == at - starts[-1] - 1
+        inner |= (
+            at > 0
+            and not is_noun(word)
+            and bool(forms.keys() & {"participle", "gerund"})
+            and head_end(rest[starts[-1] :][1:]) == at - starts[-1] - 1
+        )
         if inner or (word in ("and", "or") and not is_proper(rest[at - 1])):
             break
         quantity = word in APPROXIMATIONS and rest[at + 1 :] and is_number(rest[at + 1])
-        if at and word in PREPOSITIONS - {"of", "than"} and not quantity and rest[at - 1] not in PREPOSITIONS | {"such", "up"}:
+        if (
+            at
+            and word in PREPOSITIONS - {"of", "than"}
+            and not quantity
+            and rest[at - 1] not in PREPOSITIONS | {"such", "up"}
+        ):
             starts.append(at)
     return [rest[start:end] for start, end in zip(starts, [*starts[1:], len(rest)], strict=True)]
 
@@ -106,12 +118,21 @@ def _is_particle(clause: Clause, word: str) -> bool:
 
 
 def _is_circumstance(phrase: Words) -> bool:
-    return len(phrase) > 1 and phrase[0] in ("in", "on", "at") and (is_date(phrase[1]) or bool(bare_name(phrase[1:])))
+    return (
+        len(phrase) > 1
+        and phrase[0] in ("in", "on", "at")
+        and (is_date(phrase[1]) or bool(bare_name(phrase[1:])))
+    )
 
 
 def _valued(clause: Clause, scene: Scene, before: Words, phrase: Words, after: Words) -> Gap | None:
     """A date, a quantity, or a name after a preposition."""
-    lead = phrase[:1] if phrase[0] in PREPOSITIONS and not (phrase[0] in APPROXIMATIONS and phrase[1:] and is_number(phrase[1])) else ()
+    lead = (
+        phrase[:1]
+        if phrase[0] in PREPOSITIONS
+        and not (phrase[0] in APPROXIMATIONS and phrase[1:] and is_number(phrase[1]))
+        else ()
+    )
     value = phrase[len(lead) :]
     if not value:
         return None
@@ -122,12 +143,22 @@ def _valued(clause: Clause, scene: Scene, before: Words, phrase: Words, after: W
         return _quantity(clause, before, lead, value, after)
     if not lead or not (bare_name(value) or (len(value) <= 5 and is_proper(value[-1]))):
         return None
-    noun = scene.noun_for(value) or (value[1] if value[:1] == ("the",) and value[2:3] == ("of",) and is_noun(value[1]) else "")
+    noun = scene.noun_for(value) or (
+        value[1] if value[:1] == ("the",) and value[2:3] == ("of",) and is_noun(value[1]) else ""
+    )
     person = scene.is_person(value) or (lead == ("by",) and clause.lemma in HUMAN_VERBS)
-    if lead[0] in _WHERE and not person and (clause.lemma in PLACING_VERBS or (noun == "place" and lead != ("on",))):
+    if (
+        lead[0] in _WHERE
+        and not person
+        and (clause.lemma in PLACING_VERBS or (noun == "place" and lead != ("on",)))
+    ):
         asks = ("where", f"{lead[0]} which {noun or 'place'}")
         return Gap(asks, before, value, after, lead, noun="the place where")
-    if lead[0] not in _STRANDABLE or (before and (len(before) > 4 or lead[0] in ("in", "on", "at", "as"))) and not (lead == ("by",) and clause.passive):
+    if (
+        lead[0] not in _STRANDABLE
+        or ((before and (len(before) > 4 or lead[0] in ("in", "on", "at", "as")))
+        and not (lead == ("by",) and clause.passive))
+    ):
         return None
     return Gap(_what(person, noun), before + lead, value, after, noun=_the(person, noun))
 
@@ -153,12 +184,21 @@ def _quantity(clause: Clause, before: Words, lead: Words, value: Words, after: W
         return Gap(asks, before, value, after)
     if not lead and (clause.lemma in ("cost", "weigh") or number[-1][0] in "$£€") and len(things) <= 1:
         return Gap(("how much", "what"), before, value, after)
-    if len(things) == 1 and things[0] in TIME_UNITS and (lead == ("for",) or clause.lemma in ("take", "last")):
+    if (
+        len(things) == 1
+        and things[0] in TIME_UNITS
+        and (lead == ("for",) or clause.lemma in ("take", "last"))
+    ):
         return Gap(("how long", text(lead, ("how many",), things)), before, value, after, lead)
     counted = things[: head_end(things)]
-    if not counted or not is_plural(counted[-1]) or not FUNCTION_WORDS.isdisjoint(counted) or clause.lemma == "be":
+    if (
+        not counted
+        or not is_plural(counted[-1])
+        or not FUNCTION_WORDS.isdisjoint(counted)
+        or clause.lemma == "be"
+    ):
         return None
-    if things[len(counted) :] and things[len(counted)] != "of" or lead and lead[0] not in _STRANDABLE:
+    if (things[len(counted) :] and things[len(counted)] != "of") or (lead and lead[0] not in _STRANDABLE):
         return None
     asks = (f"how many {text(things)}", f"what number of {text(things)}")
     return Gap(asks, before + lead, number, after, noun=f"the number of {text(things)} that")
@@ -183,7 +223,9 @@ def _complement(clause: Clause, scene: Scene, before: Words, phrase: Words, afte
         return Gap(("what",), before, phrase, after) if lemma in _NAMING_VERBS else None
     if lemma in PERMITTING_VERBS and "to" in phrase[1:6] and _opens_infinitive(phrase[phrase.index("to") :]):
         at = phrase.index("to") + 1
-        return Gap(("what",), phrase[:at], phrase[at:], after, stand_in=("do",)) if phrase[at] != "be" else None
+        return (
+            Gap(("what",), phrase[:at], phrase[at:], after, stand_in=("do",)) if phrase[at] != "be" else None
+        )
     simple_making = lemma in ("make", "keep") and len(phrase) <= 3 and is_plural(phrase[-1])
     if (lemma in OBJECTLESS_VERBS and not simple_making) or lemma == "have" or not _opens_noun_phrase(phrase):
         return None
@@ -198,17 +240,38 @@ def _prepositional(clause: Clause, scene: Scene, before: Words, phrase: Words, a
         if lead[0] in _WHERE and bare_name(clause.subject) and any(map(is_proper, value)):
             return Gap(("where", "in what location"), before, value, after, lead, noun="the place where")
         return None
-    if lead == ("by",) and "gerund" in verb_forms(value[0]) or lead[0] in ("via", "through"):
+    if (lead == ("by",) and "gerund" in verb_forms(value[0])) or lead[0] in ("via", "through"):
         return Gap(("how", "by what means"), before, value, after, lead)
-    if not _opens_noun_phrase(value) or value[0] in listed("order general addition particular default case fact turn"):
+    if not _opens_noun_phrase(value) or value[0] in listed(
+        "order general addition particular default case fact turn"
+    ):
         return None
     if lead[0] in _WHERE and clause.lemma in PLACING_VERBS - {"be"}:
-        timed = any(word in TIME_UNITS or f"{word}s" in TIME_UNITS or word == "time" or is_date(word) for word in value[:4])
+        timed = any(
+            word in TIME_UNITS or f"{word}s" in TIME_UNITS or word == "time" or is_date(word)
+            for word in value[:4]
+        )
         abstract = not listed("way manner form format terms order case context").isdisjoint(value[:5])
-        return None if timed or abstract else Gap(("where",), before, value, after, lead, noun="the place where")
-    if lead[0] not in _STRANDABLE - {"at", "after", "over"} or (lead == ("in",) and clause.lemma not in listed("result write specialise specialize participate invest")):
+        return (
+            None if timed or abstract else Gap(("where",), before, value, after, lead, noun="the place where")
+        )
+    if lead[0] not in _STRANDABLE - {"at", "after", "over"} or (
+        lead == ("in",)
+        and clause.lemma not in listed("result write specialise specialize participate invest")
+    ):
         return None
-    if lead == ("by",) and not clause.passive or (lead == ("for",) and not (clause.passive or before or clause.lemma in listed("call allow stand ask look search check account provide"))):
+    if (
+        (lead == ("by",)
+        and not clause.passive)
+        or (
+            lead == ("for",)
+            and not (
+                clause.passive
+                or before
+                or clause.lemma in listed("call allow stand ask look search check account provide")
+            )
+        )
+    ):
         return None
     person = scene.is_person(value) and lead[0] in ("by", "to", "with")
     return Gap(_what(person, ""), before + lead, value, after)

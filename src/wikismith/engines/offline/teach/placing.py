@@ -16,7 +16,9 @@ def placed(wording: str, frame: Words, source: str, place: int) -> str:
     plain_question = wording.endswith("?") and ". " not in wording and BLANK not in wording
     if frame and BLANK in wording:
         opening, mark, sentence = re.split(r"([:?] )", wording, maxsplit=1)
-        sentence = sentence[0].lower() + sentence[1:] if sentence.split()[0] in ("The", "A", "An") else sentence
+        sentence = (
+            sentence[0].lower() + sentence[1:] if sentence.split()[0] in ("The", "A", "An") else sentence
+        )
         wording = f"{opening}{mark}{capitalised(text(frame))}, {sentence}"
     elif frame and (place % 2 or not plain_question or "," in wording or frame[0] == "to"):
         wording = f"{text(frame)}, {wording}"
@@ -36,7 +38,15 @@ def placed(wording: str, frame: Words, source: str, place: int) -> str:
 def follow_up(asked: Asked, clause: Clause, scene: Scene) -> str:
     """The plainest wording with "it" for the subject, where that is surely the right pronoun."""
     name = f" {text(clause.subject)} "
-    is_thing = bare_name(clause.subject) and scene.noun_for(clause.subject) and not scene.is_person(clause.subject)
-    if asked.task != "direct" or not is_thing or clause.plural or clause.frame or name not in asked.wordings[0]:
+    is_thing = (
+        bare_name(clause.subject) and scene.noun_for(clause.subject) and not scene.is_person(clause.subject)
+    )
+    if (
+        asked.task != "direct"
+        or not is_thing
+        or clause.plural
+        or clause.frame
+        or name not in asked.wordings[0]
+    ):
         return ""
     return f"And {asked.wordings[0].replace(name, ' it ', 1)}"

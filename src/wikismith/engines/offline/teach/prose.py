@@ -8,12 +8,12 @@ from ....core.sentences import sentence_spans
 from .altering import altered
 from .asking import Asked, ask_about
 from .clauses import Clause
+from .placing import follow_up, placed
 from .scene import Scene
 from .splitting import simple_clauses
 from .standalone import points_elsewhere
-from .tokens import Words, bare_name, is_proper, text, tokenise, written
-from .placing import follow_up, placed
 from .summaries import summaries
+from .tokens import Words, bare_name, is_proper, text, tokenise, written
 
 _LONGEST_SENTENCE = 60  # words
 _ASIDE = re.compile(r"(`[^`]*`)| \((?:[^()]|\([^()]*\))*\)| ?\[[\w#*-]{1,30}\]_?")
@@ -52,7 +52,9 @@ def _read(sentence: str, scene: Scene) -> tuple[Words, list[Clause]]:
         return (), []
     end = found.start() if (found := _BREAK.search(masked)) else len(sentence) - 1
     # Before a colon or a dash, a sentence is often only a lead-in.
-    if (found and found[0] != "; ") or _UNREADABLE.search(re.sub(r"\b(e\.g|i\.e|etc|[A-Z]|St|Dr|Mr|Mrs|No)\.", "", masked[:end])):
+    if (found and found[0] != "; ") or _UNREADABLE.search(
+        re.sub(r"\b(e\.g|i\.e|etc|[A-Z]|St|Dr|Mr|Mrs|No)\.", "", masked[:end])
+    ):
         return (), []
     adverb = _ADVERBIAL.match(sentence)
     words = tokenise(sentence[adverb.end() if adverb else 0 : end], scene.names)
@@ -71,11 +73,18 @@ def _lessons(
             source = _source(statement, clause, asked, scene, sentence)
             if source is None:
                 continue
-            sourced = f"According to {source}, {sentence}." if source and source not in sentence else written(sentence)
+            sourced = (
+                f"According to {source}, {sentence}."
+                if source and source not in sentence
+                else written(sentence)
+            )
             answer = asked.reply + (sourced if statement.kind == "opinion" else written(sentence))
             yield Lesson(
                 asked.task,
-                [placed(wording, clause.frame, source, place) for place, wording in enumerate(asked.wordings)],
+                [
+                    placed(wording, clause.frame, source, place)
+                    for place, wording in enumerate(asked.wordings)
+                ],
                 answer,
                 text(asked.answer),
                 subject=scene.document if clause.subject == (scene.document,) else bare_name(clause.subject),
@@ -91,9 +100,15 @@ def _source(statement: Statement, clause: Clause, asked: Asked, scene: Scene, se
     speaker = statement.attributed_to
     if speaker and statement.kind == "opinion" and speaker not in sentence:
         return speaker
-    if scene.document and any(word.startswith(scene.document) for word in (*clause.subject, *asked.shown, *clause.frame)):
+    if scene.document and any(
+        word.startswith(scene.document) for word in (*clause.subject, *asked.shown, *clause.frame)
+    ):
         return ""
-    named = any(map(is_proper, clause.subject)) or (asked.answer == clause.subject or clause.past) and any(map(is_proper, asked.shown))
+    named = (
+        any(map(is_proper, clause.subject))
+        or ((asked.answer == clause.subject or clause.past)
+        and any(map(is_proper, asked.shown)))
+    )
     unattributed = statement.kind == "opinion" and not speaker
     if named and not scene.numbered and not unattributed and clause.modal in ("", "can"):
         return ""

@@ -24,7 +24,7 @@ def spoken_date(value: str) -> str:
     return text([str(int(date[3])) if date[3] else "", _MONTHS[int(date[2]) - 1], date[1]])
 
 
-_MONTHS = "January February March April May June July August September October November December".split()
+_MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
 
 
 def listing(names: Sequence[str]) -> str:
@@ -95,13 +95,17 @@ class Relation:
         if clause.auxiliary and clause.helpers:
             clause = replace(clause, helpers=tuple(_PAST.get(word, word) for word in clause.helpers))
         else:
-            clause = replace(clause, verb=_PAST.get(clause.verb) or inflect(clause.lemma, "past"), form="past")
+            clause = replace(
+                clause, verb=_PAST.get(clause.verb) or inflect(clause.lemma, "past"), form="past"
+            )
             clause = self.clause if self.clause.past else clause
         return replace(self, clause=clause)
 
     def asked_for(self, end: Words) -> Asked | None:
         if self.label:
-            found = list(attribute_questions(self.label, self.subject, self.value, self.clause.verb, self.scene))
+            found = list(
+                attribute_questions(self.label, self.subject, self.value, self.clause.verb, self.scene)
+            )
         else:
             found = ask_about(self.clause, self.scene)
         return next((each for each in found if each.answer == end), None)

@@ -51,7 +51,7 @@ class Scene:
         category = self._categories.get(name, "")
         parts = name.lower().split()
         if category != "person" and len(parts) > 1 and bare_name(phrase):
-            if parts[0] in listed("river lake mount isle") or parts[1] == "of" and is_noun(parts[0]):
+            if parts[0] in listed("river lake mount isle") or (parts[1] == "of" and is_noun(parts[0])):
                 return {"mount": "mountain", "isle": "island"}.get(parts[0], parts[0])
             if parts[-1] in PLACE_NOUNS or (phrase[0] == "the" and _names_its_kind(parts)):
                 return parts[-1]
@@ -62,7 +62,9 @@ class Scene:
             return self._categories.get(name) == "person" or is_person_noun(self._nouns.get(name, ""))
         if phrase and all(word in (",", "and") or is_proper(word) for word in phrase):
             return self.is_person(phrase[:1]) or self.is_person(phrase[-1:])
-        return is_person_noun(head(phrase)) or (len(phrase) > 1 and is_proper(phrase[-1]) and is_person_noun(phrase[-2]))
+        return is_person_noun(head(phrase)) or (
+            len(phrase) > 1 and is_proper(phrase[-1]) and is_person_noun(phrase[-2])
+        )
 
     def resolve(self, words: Words) -> Words:
         words = tuple(self._full_names.get(word, word) for word in self._name_the_document(words))
@@ -85,8 +87,12 @@ class Scene:
         if opener in ("he", "she", "his", "her"):
             meant = self._person or (self._subject if not self.noun_for(self._subject) else ())
         elif opener in ("it", "its") and not self.is_person(self._subject):
-            empty = opener == "it" and not _AFTER_EMPTY_IT.isdisjoint(words[2:7]) and not bare_name(self._subject)
-            empty |= words[1:2] in (("is",), ("would",), ("should",)) and not _AFTER_EMPTY_IT.isdisjoint(words[2:6])
+            empty = (
+                opener == "it" and not _AFTER_EMPTY_IT.isdisjoint(words[2:7]) and not bare_name(self._subject)
+            )
+            empty |= words[1:2] in (("is",), ("would",), ("should",)) and not _AFTER_EMPTY_IT.isdisjoint(
+                words[2:6]
+            )
             meant = () if empty else self._subject
         else:
             return ()

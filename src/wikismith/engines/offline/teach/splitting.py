@@ -135,7 +135,12 @@ def _said_of(subject: Words, aside: Words, past: bool) -> list[Clause]:
 def _inside_description(clause: Clause) -> list[Clause]:
     """ "X is a film directed by Y" also says "X was directed by Y"."""
     rest = clause.rest
-    if clause.lemma != "be" or clause.helpers or not bare_name(clause.subject) or rest[:1] not in (("a",), ("an",)):
+    if (
+        clause.lemma != "be"
+        or clause.helpers
+        or not bare_name(clause.subject)
+        or rest[:1] not in (("a",), ("an",))
+    ):
         return []
     after = rest[head_end(rest) :]
     if len(after) < 2:

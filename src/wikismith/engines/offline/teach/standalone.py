@@ -10,7 +10,11 @@ def points_elsewhere(words: Words) -> bool:
         after = words[at + 1] if at + 1 < len(words) else ""
         if word in POINTERS or (word == "such" and after != "as"):
             return True
-        if word in ("above", "below", "earlier") and after not in ("the", "a") and not is_number(after or "-"):
+        if (
+            word in ("above", "below", "earlier")
+            and after not in ("the", "a")
+            and not is_number(after or "-")
+        ):
             return True
         if word == "that" and at and words[at - 1] in PREPOSITIONS - {"as", "than"}:
             return True
@@ -33,13 +37,33 @@ def is_distinctive(word: str) -> bool:
 
 def is_identifiable(subject: Words) -> bool:
     """False for "the field" and "that tool", which only the text around them can identify."""
-    if not is_clear(subject) or subject[0] in ("that", "what", "how", "whether", "why", "only", "even", "not"):
+    if not is_clear(subject) or subject[0] in (
+        "that",
+        "what",
+        "how",
+        "whether",
+        "why",
+        "only",
+        "even",
+        "not",
+    ):
         return False
     if any(is_proper(word) or is_literal(word) for word in subject):
         return True
     if subject[0] in ("the", "all", "each", "any", "every"):
-        return len(content_words(subject)) >= 2 and subject[1] not in ("new", "current", "first", "only", "main")
+        return len(content_words(subject)) >= 2 and subject[1] not in (
+            "new",
+            "current",
+            "first",
+            "only",
+            "main",
+        )
     if len(subject) == 1:
         return is_plural(subject[0]) or is_distinctive(subject[0])
     # A bare verb opens an order, not a subject.
-    return subject[0] in ("a", "an") or "base" not in verb_forms(subject[0]) or head_end(subject) > 1 and subject[1] not in FUNCTION_WORDS
+    return (
+        subject[0] in ("a", "an")
+        or "base" not in verb_forms(subject[0])
+        or (head_end(subject) > 1
+        and subject[1] not in FUNCTION_WORDS)
+    )

@@ -32,7 +32,7 @@ def tokenise(sentence: str, names: Container[str]) -> Words:
     words: list[str] = []
     for word in _TOKEN.findall(sentence):
         plain = word.replace("’", "'")
-        if plain in _CONTRACTIONS or plain.endswith("n't"):
+        if plain in _CONTRACTIONS or plain[1:].endswith("n't"):
             words += _CONTRACTIONS.get(plain, (word[:-3], "not"))
         else:
             words.append(word.lower() if _KEYWORDS.fullmatch(word) else word)
@@ -70,7 +70,7 @@ def _join_names(words: list[str], names: Container[str]) -> Iterable[str]:
 
 def _continues_name(words: list[str], at: int) -> bool:
     word = words[at]
-    if is_date(word) and not word.isdigit() or without_possessive(words[at - 1]) != words[at - 1]:
+    if (is_date(word) and not word.isdigit()) or without_possessive(words[at - 1]) != words[at - 1]:
         return False
     if word in _NAME_JOINERS:
         return word != "of" and at + 1 < len(words) and words[at + 1][0].isupper()

@@ -44,7 +44,11 @@ def request(embedded: str) -> str:
 def cloze(*parts: Words) -> str:
     sentence = text(*parts)
     template = pick(_CLOZES, sentence)
-    return template.format(sentence[0].upper() + sentence[1:] if "? " in template and sentence.split()[0] in ("the", "a", "an") else sentence)
+    return template.format(
+        sentence[0].upper() + sentence[1:]
+        if "? " in template and sentence.split()[0] in ("the", "a", "an")
+        else sentence
+    )
 
 
 def paraphrases(clause: Clause) -> list[Clause]:
@@ -106,7 +110,12 @@ def about_the_subject(clause: Clause, asks: Sequence[str], noun: str) -> Iterato
             yield f"{text([ask, be, 'the', DOERS[clause.lemma], 'of'], clause.rest)}?"
     if noun:
         yield f"{text(['name the', noun, 'who' if ask == 'who' else 'that'], predicate)}."
-    if len(clause.rest) > 1 and clause.rest[0] in PREPOSITIONS and bare_name(clause.rest[1:]) and clause.passive:
+    if (
+        len(clause.rest) > 1
+        and clause.rest[0] in PREPOSITIONS
+        and bare_name(clause.rest[1:])
+        and clause.passive
+    ):
         if clause.rest[0] == "by" and (active := _active(clause, clause.rest[1:])):
             yield f"{text([typed], active.inverted())}?"
             yield f"{text(active.stated(), [typed])}?"
@@ -151,7 +160,16 @@ def _active(clause: Clause, agent: Words) -> Clause | None:
 
 
 def _can_be_passive(clause: Clause) -> bool:
-    stative = clause.lemma in OBJECTLESS_VERBS or clause.lemma in ("have", "lack", "join", "star", "marry", "include", "contain", "fit")
+    stative = clause.lemma in OBJECTLESS_VERBS or clause.lemma in (
+        "have",
+        "lack",
+        "join",
+        "star",
+        "marry",
+        "include",
+        "contain",
+        "fit",
+    )
     return not stative and not clause.passive and clause.helpers in ((), (clause.modal,))
 
 

@@ -7,7 +7,9 @@ def listed(words: str) -> frozenset[str]:
 
 ARTICLES = listed("a an the")
 POSSESSIVES = listed("its their his her")
-DETERMINERS = ARTICLES | POSSESSIVES | listed("each every all any some no both either many most several this these")
+DETERMINERS = (
+    ARTICLES | POSSESSIVES | listed("each every all any some no both either many most several this these")
+)
 BE = listed("is are was were be been being")
 MODALS = listed("must shall should may might can cannot could will would")
 AUXILIARIES = MODALS | listed("is are was were has have had does do did")
@@ -42,7 +44,9 @@ VAGUE = listed(
     "second third last next rest remaining additional further above below else example examples thing "
     "things said given resulting corresponding respective different"
 )
-DOCUMENT_NOUNS = listed("document proposal specification spec standard article paper report policy guide essay")
+DOCUMENT_NOUNS = listed(
+    "document proposal specification spec standard article paper report policy guide essay"
+)
 
 REPORTING_VERBS = listed(
     "say think believe argue claim propose recommend suggest require specify state mean ensure assume note "
@@ -50,7 +54,9 @@ REPORTING_VERBS = listed(
     "recognize recognise imply declare"
 )
 OPINION_VERBS = listed("say think believe argue claim feel")
-INFINITIVE_VERBS = listed("aim plan intend need seek want try attempt choose decide agree propose hope promise")
+INFINITIVE_VERBS = listed(
+    "aim plan intend need seek want try attempt choose decide agree propose hope promise"
+)
 PERMITTING_VERBS = listed("allow enable permit require encourage ask tell expect force help instruct advise")
 # What follows these is not an object that "what" could stand for.
 OBJECTLESS_VERBS = listed(
