@@ -7,6 +7,7 @@ import polars as pl
 
 from ..core.errors import Refused
 from ..core.schemas.claims import SHOWN_STATUSES
+from ..core.vocabulary import built_in_vocabulary
 from .catalog import Catalog, Entity
 from .evidence import Evidence, evidence_for
 
@@ -14,6 +15,7 @@ MOST_STEPS = 6
 MENTIONED_WITH = "mentioned_with"
 # A stated fact explains more than a shared sentence, and a current one more than an old one.
 _FACT, _SHARED_SENTENCE, _NOT_CURRENT = 1.0, 2.2, 0.3
+_WEAK_FACT = 0.7  # added for a column of some table, or for sitting in one meeting
 _FOR_EACH_NAME_IN_THE_SENTENCE = 0.05
 _MOST_NAMES_IN_A_SENTENCE = 30
 
@@ -82,10 +84,13 @@ def _shortest(catalog: Catalog, start: str, end: str) -> list[dict[str, Any]]:
 
 
 def _fact_hops(catalog: Catalog) -> pl.DataFrame:
+    stated = catalog.view.read("facts", "predicate")["predicate"].unique()
+    telling = [name for name in stated if name in built_in_vocabulary() and name != "attendee"]
+    weak = pl.when(pl.col("predicate").is_in(telling)).then(0.0).otherwise(_WEAK_FACT)
     facts = (
         catalog.view.read("facts", "subject_id", "object_id", "predicate", "status", "claim_ids")
         .drop_nulls(["subject_id", "object_id"])
-        .with_columns(claim_id=pl.col("claim_ids").list.first(), cost=_FACT + _age())
+        .with_columns(claim_id=pl.col("claim_ids").list.first(), cost=_FACT + _age() + weak)
         .drop("claim_ids")
     )
     forward = facts.rename({"subject_id": "from", "object_id": "to"}).with_columns(forward=True)

@@ -11,6 +11,7 @@ _EVENT = (
     r"(?i)\b(?:became|elected|appointed|named|chosen|sworn|took|assumed|succeeded|replaced|joined|signed|left"
     r"|moved|relocated|migrated|switched|promoted|crowned)\b"
 )
+_PRESENT = r"\b(?:is|are|has|have|remains|serves|holds|leads|heads|chairs|runs|reports|now|current)\b"
 _KIND_OF_THING = r" (?:service|system|app|application|platform|database|server)$"
 # "Moved to" and "joined" do not say what changed. These are what they can mean, the likeliest first.
 _VAGUE = ("moved_to", "joined", "signed_with")
@@ -25,7 +26,7 @@ def gather_assertions(view: View, claims: pl.DataFrame, vocabulary: Vocabulary) 
     about = asserting.select("claim_id", "row", "witness", "rank", "date", "statement", "block_kind")
     triples = view.read("triples").filter(pl.col("subject") != "", pl.col("object") != "")
     triples = _spelled(triples.join(about, on="claim_id", maintain_order="left"), vocabulary)
-    triples = _timed(_keyed(triples, view.read("names"), vocabulary))
+    triples = _timed(_keyed(triples, view.read("names"), vocabulary), vocabulary)
     triples = _made_specific(triples.filter((pl.col("subject_key") != pl.col("value"))))
     triples = pl.concat([triples, _ended_statuses(triples)])
     holds = {name: vocabulary[name].holds for name in triples["predicate"].unique()}
@@ -79,10 +80,14 @@ def _keyed(triples: pl.DataFrame, names: pl.DataFrame, vocabulary: Vocabulary) -
     )
 
 
-def _timed(triples: pl.DataFrame) -> pl.DataFrame:
+def _timed(triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     """`start` is when the value began to hold, as far as is known; `at` is the time that the claim speaks of."""
     date, stated, until = pl.col("date"), pl.col("valid_from"), pl.col("valid_to")
     lasting = pl.col("statement").str.contains(r"(?i)\bsince\b") & (date > stated)
+    tabular = pl.col("block_kind").is_in(["row", "field"]).fill_null(False)
+    offices = [name for name in triples["predicate"].unique() if vocabulary[name].object == "person"]
+    # "Leo, king of Armenia, built it" tells of a time that only a date could place.
+    in_passing = pl.col("predicate").is_in(offices) & ~tabular & ~pl.col("statement").str.contains(_PRESENT)
     over = (until.is_not_null() & (date.is_null() | (until <= date))).fill_null(False)
     return (
         triples.with_columns(pl.when(end.str.contains(_ISO_DATE)).then(end) for end in (stated, until))
@@ -96,8 +101,8 @@ def _timed(triples: pl.DataFrame) -> pl.DataFrame:
             replaced=pl.when(over).then("value").otherwise("replaced"),
             replaces=pl.when(over).then("object").otherwise("replaces"),
             replaces_id=pl.when(over).then("object_id").otherwise("replaces_id"),
-            event=pl.col("statement").str.contains(_EVENT),
-            tabular=pl.col("block_kind").is_in(["row", "field"]).fill_null(False),
+            event=pl.col("statement").str.contains(_EVENT) | in_passing,
+            tabular=tabular,
         )
         .drop("statement", "block_kind")
     )

@@ -45,7 +45,7 @@ _IS_THE = re.compile(
     rf"(?:is|was) (?:(?:the|an?) {_NOUN}of (?P<of>N) (?!'s)|(?P<owner>N) 's (?P<owned>(?:[a-z-]+ ){{1,2}}?)(?=[.,;]))"
 )
 _NOT_ATTRIBUTES = words(
-    "name result part member one subject same kind type form version use case rest list set example"
+    "end name result part member one subject same kind type form version use case rest list set example"
 )
 _UNSAID = words("current new present official primary main")
 _ENDS_A_KIND = PREPOSITIONS | CONJUNCTIONS | words("N , . ; : — – known written built made born set run led")
@@ -141,6 +141,8 @@ def _kind(outline: Outline, name: str, article: int) -> Iterator[tuple[str, str,
         or head.endswith(("ed", "al", "ive"))
     ):
         return
+    if outline.at(end) in (",", "and") and head.endswith(("y", "ful", "ous", "ic", "less")) and end == article + 2:
+        return  # the first of several adjectives
     if outline.at(end) == "of" and outline.at(end + 1) != "N" and head not in _PLACES:
         return  # "a set of rules" is not "a set"
     yield name, "is_a", " ".join(outline.texts[article:end]).replace("- ", "-")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from .outline import Outline
 from .times import Time
-from .words import AUXILIARIES, BE, EARLIER, HEDGES, PAST, PREPOSITIONS, words
+from .words import AUXILIARIES, BE, CONJUNCTIONS, EARLIER, HEDGES, PAST, PREPOSITIONS, words
 
 _OPENS_A_CLAUSE = words(
     ", ; : . — – - and but that because while whereas since when so after although where O"
@@ -18,7 +18,8 @@ _AFTERTHOUGHT = re.compile(
     r"|(?:is|was) (?:false|untrue|wrong|a myth|a rumou?r) "
 )
 _REPORTED = re.compile(r"(?:report|note|state|write|wrote|maintain|assert|estimate)(?:s|d|ed)? that ")
-_APPOSITION = re.compile(r"N (?:, (?:(?!, |; )\S+ )+){1,2}, ")
+_APPOSITION = re.compile(r"(?P<lead>[^,N]+, )?N (?:, (?:(?!, |; )\S+ )+){1,2}, ")
+_OPENS_WITH_ITS_SUBJECT = re.compile(r"N (?:,|\w+(?:s|ed)|is|are|were|had|led|ran|built|wrote|won|left|became) ")
 # "N is a 1999 film by N", up to a participle that is still about the first name.
 _DESCRIPTION = re.compile(
     r"N (?:, [^;]+ , )?(?:is|was|are|were) (?:an?|the) (?:(?!(?:{0}|who|which|that|whose) )\S+ )+"
@@ -61,7 +62,7 @@ def time_of(outline: Outline, start: int, end: int) -> Time:
     for place in range(start, last + 1):
         if place in outline.times and (place > start or outline.at(place - 1) in AUXILIARIES | {"N"}):
             return outline.times[place]
-    first_clause = not {"and", "but", "who", "which", "that"} & set(outline.words[:start])
+    first_clause = CONJUNCTIONS.isdisjoint(outline.words[:start]) and "after" not in outline.words[:start]
     if 0 in outline.times and first_clause and not (start > 1 and outline.at(start - 1) == ","):
         return outline.times[0]
     return Time()
@@ -94,9 +95,9 @@ def _subject_places(outline: Outline, start: int, bare_participle: bool) -> list
         name = start - 2 - (last != "," and outline.at(start - 2) == ",")
         if outline.at(name) == "N" and outline.at(name - 1) not in ("of", "in", "at", "from", "on", ","):
             return [name]
-    if last == "," and _APPOSITION.fullmatch(before):
-        return [0]
-    if last in ("and", "but") and outline.at(0) == "N" and outline.at(1) not in ("'s", "and", "O"):
+    if last == "," and (apposition := _APPOSITION.fullmatch(before)):
+        return [(apposition["lead"] or "").count(" ")]
+    if last in ("and", "but") and _OPENS_WITH_ITS_SUBJECT.match(before):
         one_clause = not (_RELATIVES | {";", ":", "because", "while", "when", "."}) & set(
             outline.words[:start]
         )

@@ -13,6 +13,7 @@ _TAKE_OF = words(
     ministry council society church federation union association league order house court duke earl count city
     commonwealth library bureau office gulf bay sea national"""
 )
+_NOT_OF_PEOPLE = KINDS | words("act agreement treaty accord bill convention league award model group")
 _NUMBER = re.compile(r"v?\d+(?:\.\d+)*[a-z]?")
 _ROMAN = re.compile(r"[IVX]+")
 _LEGAL = words("inc inc. ltd ltd. llc jr. jr sr.")
@@ -21,7 +22,14 @@ _MOST_WORDS_IN_A_DESCRIPTION = 2
 
 def is_capitalised(token: str) -> bool:
     """Also "iOS", "3M" and "al-Assad"."""
+    if token == "HQ" or token.endswith(("-based", "-born", "-owned", "-backed", "-led")):
+        return False
     return token[0] == "`" or (token[0].isalnum() and token != token.lower())
+
+
+def may_be_a_person(name: str) -> bool:
+    parts = name.lower().split()
+    return 1 < len(parts) and _NOT_OF_PEOPLE.isdisjoint(parts) and not any(map(str.isdigit, parts))
 
 
 def name_end(tokens: list[str], lowered: list[str], start: int, limit: int) -> int:
@@ -33,9 +41,8 @@ def name_end(tokens: list[str], lowered: list[str], start: int, limit: int) -> i
         return start
     end = start + 1
     while end < limit:
-        if tokens[end][0] != "`" and is_capitalised(tokens[end]):
-            end += 1
-        elif _NUMBER.fullmatch(tokens[end]) and not _NUMBER.fullmatch(tokens[end - 1]):
+        numbered = _NUMBER.fullmatch(tokens[end]) and not _NUMBER.fullmatch(tokens[end - 1])
+        if numbered or (tokens[end][0] != "`" and is_capitalised(tokens[end])):
             end += 1
         elif tokens[end] == "," and end + 1 < limit and lowered[end + 1] in _LEGAL:
             end += 2
@@ -66,7 +73,7 @@ _VAGUE = words("new old same whole entire main original existing resulting above
 
 def _only_opens(tokens: list[str], lowered: list[str], at: int) -> bool:
     token, word = tokens[at], lowered[at]
-    if not token.istitle() or (at > 0 and tokens[at - 1] not in ':;."“'):
+    if not token.istitle() or (at > 0 and tokens[at - 1] not in ':;."“-–—'):
         return word == "i" or word.endswith("day")
     if word in NEVER_NAMES:
         return True

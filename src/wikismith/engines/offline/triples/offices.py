@@ -7,6 +7,7 @@ from ....core.claims import Triple
 from ....core.values import is_region
 from ....core.vocabulary import FORMER, built_in_vocabulary
 from .clauses import is_asserted, opens_a_clause, subject_of, time_of
+from .naming import may_be_a_person
 from .outline import Outline
 from .posts import Post, find_posts
 from .times import Time
@@ -43,6 +44,7 @@ _LEAVES = re.compile(
     r"|(?:(?:succeeded|replaced|followed) by|(?:hand(?:s|ed) over|g(?:ave|ives) way) to|ma(?:de|kes) way for) (?P<heir>N) as "
     r"|(?:hand(?:s|ed)(?: over)?|pass(?:es|ed)) "
 )
+_RESIGNS = re.compile(r"(?:, )?(?:has )?(?:stepped down|resigned|retired|quit|(?:was|been) (?:fired|ousted)) ")
 _HEIR = re.compile(
     r"(?:by |to |[^.]*?(?:(?:succeeded|replaced|followed) by|(?:successor|replacement) is|(?:handing|handed) over to"
     r"|making way for) )(?=N (?!'s))|(?:, |; )?(?:and |with )?(?=N (?:has )?(?:t(?:ook|akes|aken|aking) over|succeed|replac))"
@@ -107,7 +109,8 @@ def _holder_beside(outline: Outline, post: Post) -> tuple[int, str, int] | None:
     """ "Acme named Jane Doe as its CEO", "Jane Doe is no longer CEO" and "Jane Doe, the CEO of Acme, ..."."""
     link = re.search(r"(?:as |to be |to )?$", outline.between(0, post.start))
     name = post.start - 1 - (link[0].count(" ") if link else 0)
-    if outline.at(name) == "N" and outline.at(name - 1) in _APPOINTS:
+    named_after = re.match(r", N [,.]", outline.between(post.end))
+    if outline.at(name) == "N" and outline.at(name - 1) in _APPOINTS and not named_after:
         return name, "takes", name - 1
     if outline.at(name) == "N" and re.search(
         r"(?:appointment|election|arrival) of $", outline.between(0, name)
@@ -122,7 +125,7 @@ def _holder_beside(outline: Outline, post: Post) -> tuple[int, str, int] | None:
     closed = outline.at(post.end) in (",", ".", ";", "and", "—", "")
     name = post.start - 2
     if closed and outline.at(name + 1) in (",", "—") and outline.at(name) == "N":
-        return None if outline.at(name - 1) in ("in", "at", "of", "on") else (name, "holds", post.start)
+        return None if outline.at(name - 1) in ("in", "at", "of", "on", "O") else (name, "holds", post.start)
     if (
         post.start == 1
         and outline.between(0, 1) == "as "
@@ -144,7 +147,10 @@ def _holder_after(outline: Outline, post: Post) -> tuple[int, str, int] | None:
         opens = opens_a_clause(outline, post.start) or announced
         if not opens or outline.at(name + 1) == "'s":
             return None
-    if _LEAVES.match(outline.between(name + 1).removeprefix(", ").removeprefix("has ")) and not link["was"]:
+    speaks = outline.at(name + 1) in ("said", "says", "told")
+    if not (link[0] or announced or speaks or may_be_a_person(outline.texts[name])):
+        return None
+    if _RESIGNS.match(outline.between(name + 1)) and not link["was"]:
         return name, "leaves", post.start
     return name, "held" if link["was"] else "holds", post.start
 
@@ -164,7 +170,7 @@ def _triples(outline: Outline, post: Post, holder: int, manner: str, link: int) 
     name = outline.texts[holder]
     replaces = name if manner == "leaves" else None if other is None else outline.texts[other]
     organisation = post.organisation(outline, {holder, other})
-    if not name or (organisation is not None and _PEOPLE_OF.fullmatch(organisation)) or is_region(name):
+    if not name or (organisation is not None and _PEOPLE_OF.fullmatch(organisation)) or is_region(name) or name[-1].isdigit():
         return
     for title in post.titles:
         if organisation is None:

@@ -18,7 +18,8 @@ _TIME = re.compile(rf"\b(?:{TIME})")
 _MAY_HOLD_A_TIME = re.compile(
     r"\d{4}|day\b|[Ll]ast |[Tt]his |[Nn]ext | ago|ffective| [JFMASOND][aepuco][nbrylgptvc]|t present"
 )
-_ASIDE = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\])")
+_ASIDE = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\]|\b[Aa]s (?:planned|expected|proposed|recommended)\b)")
+_ONE_TIME = re.compile(r"\b(?:then|[Ee]x)-")
 _QUOTED_NAME = re.compile(
     r'["“] ?([A-Z][\w\'’-]*(?: (?:[A-Z0-9][\w\'’-]*|of|the|a|and|in|to|for)){0,8}) ?["”]'
 )
@@ -49,6 +50,7 @@ class Outline:
 def make_outline(sentence: str, names: Sequence[Name], today: str) -> Outline:
     text = sentence.replace("’", "'").replace(_TIME_MARK, "")
     text = _QUOTED_NAME.sub(r" \1 ", _ASIDE.sub("", text)).replace("s' ", "s's ")
+    text = _ONE_TIME.sub("former ", text)
     phrases: list[str] = []
     if _MAY_HOLD_A_TIME.search(text):
         phrases = _TIME.findall(text)
@@ -63,11 +65,11 @@ def make_outline(sentence: str, names: Sequence[Name], today: str) -> Outline:
             outline.times[len(outline.words)] = (
                 time._replace(start=earlier.start or time.start) if earlier else time
             )
-        elif word == "N" and last == "the":
+        elif word == "N" and last in ("the", "our"):
             outline.words[-1], outline.texts[-1] = word, spelled
         elif word in KINDS and last == "N":
             outline.texts[-1] += f" {spelled}" if word == "team" else ""
-        elif not (word in FILLERS or word in HONORIFICS or (word == "," and last in ("", ","))):
+        elif not (word in FILLERS or word in HONORIFICS or (word in ",:-–—" and last in ("", ","))):
             outline.add(word, spelled)
     return outline
 

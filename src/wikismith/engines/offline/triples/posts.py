@@ -21,7 +21,8 @@ _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _APART = re.compile(
     r"(?:^|(?:board|members|shareholders|directors|trustees|voters|people|parliament|delegates) (?:of|in|at) )"
     r"(?=N (?:'s \w+ )?(?:has |have |is |was )?(?:a new |got |(?:led|headed|run|governed|ruled) by "
-    r"|(?:re-?)?(?:appoint|elect|nam|cho[os]|select|pick|hir|promot|confirm|install|welcom|announc|unveil|replac|tapp|made)))"
+    r"|(?:re-?)?(?:appoint|elect|nam|cho[os]|select|pick|hir|promot|confirm|install|welcom|announc|unveil|replac|tapp|made)"
+    r"\w* (?:N|O|a new|its|the appointment|that|as) ))"
     r"|^(?:in|at) (?=N , )|(?:join\w*|leads|led|runs?|ran|head(?:s|ed)|govern\w*|rule[sd]|oversees|left|leaves|at|for|to|of) (?=N as )"
 )
 

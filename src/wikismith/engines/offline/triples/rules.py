@@ -2,7 +2,8 @@
 
 A form is the words that may open it, and a pattern for what follows them in the outline. In a
 pattern, X is the object (one name or a list), R the name that it replaces, and S the subject where
-that is not the verb's own. A predicate that starts with ~ runs from the object to the subject.
+that is not the verb's own (W, if that must be "we").
+A predicate that starts with ~ runs from the object to the subject.
 """
 
 import re
@@ -28,6 +29,7 @@ _SLOTS = {
     "X": r"(?P<object>(?:O )?N(?:(?: , N)* (?:, )?and N)?)",
     "R": "(?P<replaces>N)",
     "S": "(?P<subject>N)",
+    "W": "(?P<ours>N)",
 }
 _PLACE = r"(?:the \w+ of |central |downtown )?X"
 _OFFICE = r"(?:its|their) (?:\w+ )?(?:headquarters|head office|main office|base)"
@@ -53,6 +55,7 @@ _MAKERS = {
 _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
     "state": [
         ("uses use using used utilises utilizes", "(?:an? )?X", "uses"),
+        ("use run", "X (?:for|in) W", "uses"),
         ("runs run running ran", "on (?:top of )?(?:an? )?X", "uses"),
         ("stores keeps stored", r"(?:its |all |their )*\w+ in (?:an? )?X", "uses"),
         ("depends depend relies rely depended relied", "(?:on|upon) X", "depends_on"),
@@ -61,7 +64,7 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
         ("has have", r"(?:an? |\w+ )?(?:office|branch|factory|plant)(?:e?s)? in X", "office_in"),
         ("has have", "a partnership with X", "partner"),
         ("partners partnered", "with X", "partner"),
-        ("leads heads led", r"(?:up )?X(?! (?:in|by|to|with|\d))", "~leader"),
+        ("leads heads led", r"(?:up )?X(?! (?:in|by|to|with|as) )", "~leader"),
         ("continues", "to (?:lead|head) X", "~leader"),
         ("chairs chaired", "X", "~chair"),
         ("maintains maintain maintained", "X", "~maintainer"),
@@ -175,9 +178,12 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
         ("uses", "X (?:instead of|rather than|in place of) R", "uses"),
         ("adopted", "X", "uses"),
         ("rewritten", "(?:from R )?in X", "written_in"),
-        ("joined joins rejoined", "X(?: from R)?", "joined"),
+        ("joined joins rejoined", r"X(?! as (?:\w+ ){0,2}O)(?: from R)?", "joined"),
+        ("replaced replaces", "R (?:in|for) X", "~uses"),
+        ("replaced swapped", "R with X (?:in|for) W", "uses"),
+        (_SIGNS, "for X(?: from R)?", "plays_for"),
         ("left leaves", "R (?:for|to join|and joined) X", "joined"),
-        (_SIGNS, r"(?:for|(?:an? (?:\S+ ){0,2}(?:contract|deal) )?with) X(?: from R)?", "signed_with"),
+        (_SIGNS, r"(?:an? (?:\S+ ){0,2}(?:contract|deal) )?with X(?: from R)?", "signed_with"),
         (_SIGNS, "S(?: from R)?", "~signed_with"),
         ("announced confirmed", "the (?:signing|arrival) of S(?: from R)?(?! as )", "~signed_with"),
     ],
@@ -195,7 +201,7 @@ def _by_opening_word() -> dict[str, list[Rule]]:
     rules: dict[str, list[Rule]] = {}
     for manner, forms in _FORMS.items():
         for openers, pattern, predicate in forms:
-            compiled = re.compile(re.sub(r"(?<!\\)[XRS]", lambda slot: _SLOTS[slot[0]], pattern) + " ")
+            compiled = re.compile(re.sub(r"(?<!\\)[XRSW]", lambda slot: _SLOTS[slot[0]], pattern) + " ")
             for opener in openers.split():
                 rules.setdefault(opener, []).append(Rule(compiled, predicate, manner))
     return rules

@@ -30,6 +30,7 @@ TIME = (
     rf"(?:[Ff]rom|[Bb]etween) (?:{_POINT}) ?(?:to|until|till|and|through|[–-]) ?(?:{_POINT})"
     rf"|(?:(?:[Bb]ack )?[Ii]n|[Oo]n|[Ss]ince|[Aa]s (?:of|at|from)|[Ee]ffective(?: from| on)?|[Ww]ith effect from|[Ff]rom"
     rf"|[Ss]tarting(?: in| on)?|[Uu]ntil|[Tt]ill|[Dd]uring|[Bb]efore|[Bb]y|[Aa]t) (?:{_LOOSE})(?!\w)"
+    rf"|^{DATE}(?=: | [-–—] )"
     rf"|(?:{_RELATIVE})(?!\w|['’]s)|effective immediately|[Aa]t present|[Tt]hese days"
 )
 _DATE = re.compile(DATE)

@@ -22,7 +22,7 @@ _MODIFIERS = words(
 _TAILS = (["general"], ["in", "chief"], ["of", "state"], ["of", "government"])
 _ENDS_A_TITLE = NEVER_NAMES | words(
     """new acting interim incumbent sitting serving reigning outgoing incoming future late longtime become becomes
-    became made chose chosen names appoints elects hires picks makes sworn second third 's"""
+    became made chose chosen names appoints elects hires picks makes sworn second third bin ibn"""
 )
 
 
@@ -34,10 +34,8 @@ def title_span(tokens: list[str], lowered: list[str], at: int) -> tuple[int, int
     start = at
     while start > 0 and at - start < 3 and _modifies(tokens[start - 1], lowered[start - 1]):
         start -= 1
-    if start == at and lowered[at] in _ALSO_SURNAMES and tokens[at].istitle():
-        before = at > 0 and tokens[at - 1][0].isupper() and lowered[at - 1] not in _ENDS_A_TITLE
-        if before != after[:1].isupper() and not (before and after == "of" and lowered[at] != "king"):
-            return None
+    if lowered[at] in _ALSO_SURNAMES and not _stands_alone(tokens, lowered, start, at):
+        return None
     end = at + 1
     for tail in _TAILS:
         if (
@@ -48,6 +46,18 @@ def title_span(tokens: list[str], lowered: list[str], at: int) -> tuple[int, int
     if lowered[end : end + 3] == ["of", "the", "board"] and lowered[at].startswith("chair"):
         end += 3
     return start, end
+
+
+def _stands_alone(tokens: list[str], lowered: list[str], start: int, at: int) -> bool:
+    """Not in "Burger King", "Premier League", "head office" or "they lead the race"."""
+    after = tokens[at + 1] if at + 1 < len(tokens) else "."
+    if tokens[at].islower():
+        verb = after.endswith(("ed", "s")) or after in ("said", "told")
+        return after != "the" and (not (after.isalpha() and after.islower()) or after in NEVER_NAMES or verb)
+    if start < at or lowered[at] == "chair":
+        return True
+    in_a_name = at > 0 and tokens[at - 1][0].isupper() and lowered[at - 1] not in _ENDS_A_TITLE
+    return not after[0].isupper() and (not in_a_name or lowered[at - 2] in ("named", "appointed", "elected"))
 
 
 def _modifies(token: str, lowered: str) -> bool:

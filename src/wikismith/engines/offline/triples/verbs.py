@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from ....core.claims import Triple
 from ....core.vocabulary import FORMER, built_in_vocabulary
 from .clauses import Subject, is_asserted, subject_of, time_of
+from .naming import may_be_a_person
 from .outline import Outline
 from .rules import RULES, Rule
 from .times import Time
@@ -37,7 +38,9 @@ def verb_triples(outline: Outline) -> Iterator[Triple]:
         if word not in RULES:
             continue
         rest = outline.between(verb + 1)
-        matches = [(rule, found) for rule in RULES[word] if (found := rule.pattern.match(rest))]
+        ours = "we" in outline.words[max(0, verb - 2) : verb]
+        rules = (rule for rule in RULES[word] if ours or "ours" not in rule.pattern.groupindex)
+        matches = [(rule, found) for rule in rules if (found := rule.pattern.match(rest))]
         # The longest form wins: "left A for B" is not "left A".
         longest = max((found.end() for _, found in matches), default=0)
         for rule, found in matches:
@@ -66,14 +69,16 @@ def _apply(outline: Outline, verb: int, rule: Rule, found: re.Match[str]) -> Ite
         return
     if not is_asserted(outline, verb, end) or "being" in subject.auxiliaries:
         return
-    subjects = subject.places
+    subjects = names("ours") or subject.places
     if names("subject") and rule.predicate.startswith("~"):
-        objects = names("subject")
+        objects = [place for place in names("subject") if may_be_a_person(outline.texts[place])]
     elif names("subject"):
         if outline.at(verb - 1) == "to":
             return
         subjects = names("subject")
     replaced = [outline.texts[place] for place in names("replaces")]
+    if rule.predicate == "~uses" and any(map(may_be_a_person, replaced)):
+        return
     if built_in_vocabulary()[rule.predicate].object == "place" and rule.predicate != "office_in":
         objects = objects[:1]
     time = time_of(outline, verb, end)
