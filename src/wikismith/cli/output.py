@@ -13,9 +13,9 @@ from ..core.progress import watcher
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def say(text: str = "") -> None:
+def say(text: str = "", *, err: bool = False) -> None:
     """Print text that may come from a source, without letting it steer the terminal."""
-    click.echo(_CONTROL_CHARACTERS.sub("", text))
+    click.echo(_CONTROL_CHARACTERS.sub("", text), err=err)
 
 
 def print_json(value: Any) -> None:

@@ -40,6 +40,7 @@ class Decision(msgspec.Struct, frozen=True):
     item: str = ""  # dismiss: the summary of an item that `review` should no longer show
     why: str = ""  # the owner's alone: it goes into no table or page
     lines: tuple[int, int] = (0, 0)  # its first and last line in the file
+    why_lines: tuple[int, ...] = ()
 
 
 class _Mistake(Exception):
@@ -135,6 +136,9 @@ def _decision(heading: str, line: int, fields: list[_Field]) -> Decision:
         item="".join(values("item")),
         why=" ".join(values("why")),
         lines=(line, fields[-1].last_line),
+        why_lines=tuple(
+            n for each in fields if each.key == "why" for n in range(each.line, each.last_line + 1)
+        ),
     )
 
 

@@ -45,7 +45,7 @@ def append_text(path: Path, text: str) -> None:
 
 
 def _ruling(decision: Decision) -> Decision:
-    return structs.replace(decision, why="", lines=(0, 0))
+    return structs.replace(decision, why="", lines=(0, 0), why_lines=())
 
 
 def _fields(decision: Decision) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,84 @@
+"""Takes a source out of the record."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from ...store.record import Record, all_tables
+from ...store.record.batches import erase_waiting
+from ...store.record.log import LOG
+from ...store.record.notes import DECISIONS, NOTES
+from ...store.record.replies import erase_replies, in_parts, replies_quoting
+from ...store.record.revisions import DOCUMENTS, REVISIONS
+from .traces import Test, unescaped, without_traces
+
+
+def erase_revisions(record: Record, paths: list[str]) -> None:
+    with record.writing() as connection:
+        for part in in_parts(paths):
+            connection.execute(REVISIONS.delete().where(REVISIONS.c.path.in_(part)))
+        wanted = sa.select(REVISIONS.c.document_hash)
+        connection.execute(DOCUMENTS.delete().where(sa.not_(DOCUMENTS.c.document_hash.in_(wanted))))
+
+
+def erase_notes(record: Record, note_ids: list[str], named: Test) -> None:
+    """The notes and the decisions on them. Other decisions lose a reason that quotes the source."""
+    with record.writing() as connection:
+        for part in in_parts(note_ids):
+            connection.execute(NOTES.delete().where(NOTES.c.note_id.in_(part)))
+            connection.execute(DECISIONS.delete().where(DECISIONS.c.note_id.in_(part)))
+        for position, reason in connection.execute(sa.select(DECISIONS.c.position, DECISIONS.c.reason)).all():
+            if named(reason):
+                update = DECISIONS.update().where(DECISIONS.c.position == position)
+                connection.execute(update.values(reason="it rested on a source that has been forgotten"))
+
+
+def traced_rows(record: Record, named: Test) -> dict[str, list[dict[str, Any]]]:
+    """The primary keys of the rows that hold a trace, in each table that is declared with `holds_text`."""
+    return {
+        table.name: [
+            {column.name: row._mapping[column] for column in table.primary_key}
+            for row in record.select(table.select())
+            if any(named(unescaped(cell)) for cell in row if isinstance(cell, str))
+        ]
+        for table in all_tables()
+        if table.info.get("holds_text") and table not in (NOTES, DECISIONS)
+    }
+
+
+def erase_rows(record: Record, named: Test) -> None:
+    tables = {table.name: table for table in all_tables()}
+    for name, keys in traced_rows(record, named).items():
+        with record.writing() as connection:
+            for key in keys:
+                connection.execute(tables[name].delete().filter_by(**key))
+
+
+def traced_replies(record: Record, found_in: Test) -> set[str]:
+    return set(replies_quoting(record, lambda text: found_in(unescaped(text))))
+
+
+def erase_model_work(record: Record, found_in: Test, still_used: set[str]) -> None:
+    """A reply that a build of the other sources asks for cannot rest on this one, whatever words it has."""
+    erase_replies(record, traced_replies(record, found_in) - still_used)
+    erase_waiting(record, found_in)
+
+
+def erase_from_log(record: Record, found_in: Test) -> None:
+    with record.writing() as connection:
+        for entry in connection.execute(LOG.select()).all():
+            heading, _, body = entry.markdown.partition("\n")
+            if (kept := without_traces(body, found_in)) != body:
+                update = LOG.update().filter_by(audience=entry.audience, position=entry.position)
+                connection.execute(update.values(markdown=f"{heading}\n{kept}"))
+
+
+def compact(engine: sa.Engine, tables: list[str]) -> None:
+    """A deleted row stays in the database's files until they are written again."""
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        if engine.dialect.name == "postgresql":
+            for table in tables:
+                connection.exec_driver_sql(f'VACUUM (FULL, ANALYZE) "{table}"')
+        else:
+            connection.exec_driver_sql("VACUUM")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,0 +1,160 @@
+"""The words that only the forgotten sources had. Whatever holds them goes.
+
+What a person or an agent wrote needs surer evidence than what a build generated, so there are three grades.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from ahocorasick_rs import AhoCorasick
+
+from ...core.markdown import WIKILINK
+from ...core.sentences import sentence_spans
+
+Test = Callable[[str], bool]
+
+_RUN, _RUN_STEP = 6, 2  # words; any seven in a row hold one such run
+_SHORTEST_QUOTE = 4  # words; a shorter sentence counts as a name
+_SHORTEST_WORD = 4  # characters
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # scripts in which a character stands for a word
+_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
+_ASCII_WORDS = bytes(code if chr(code).isalnum() else 32 for code in range(256))
+_COMPOUND = re.compile(r"\w+(?:[-./@+]\w+)*")
+_CODE = re.compile(r"(?=.*\d).{8,}|.*@.*|(?=.*[A-Z]{2})(?=.*[-_]).{8,}")  # keys, numbers, addresses
+_DATE = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?(?:T.*)?|\d\d?[-./]\d\d?[-./]\d{4}")
+_CAPITALISED = re.compile(r"(?<!\w)[^\W\da-z_]\w*(?:[ -][^\W\da-z_]\w*)*")
+_FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]")
+
+
+class Traces(msgspec.Struct, frozen=True):
+    quotes: list[str]  # runs of words, keys, paths and ids
+    names: list[str]
+    words: list[str]
+
+    def quoted(self) -> Test:
+        return _finder(self.quotes)
+
+    def named(self) -> Test:
+        return _finder([*self.quotes, *self.names])
+
+    def echoed(self) -> Test:
+        return _finder([*self.quotes, *self.names, *self.words])
+
+
+def plain(text: str) -> str:
+    """Lower-case words, with a space on each side of each, so that no markup or wrapping hides a phrase."""
+    if text.isascii():
+        return f" {' '.join(text.lower().encode().translate(_ASCII_WORDS).decode().split())} "
+    return f" {' '.join(_WORD.findall(text.casefold()))} "
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(part)
+
+
+def unescaped(text: str) -> str:
+    """The strings of some JSON, or else the text as it is."""
+    try:
+        return "\n".join(strings_in(msgspec.json.decode(text)))
+    except (msgspec.DecodeError, RecursionError):
+        return text
+
+
+def find_traces(
+    texts: Iterable[str], keys: Iterable[str], known_names: Iterable[str], others: Iterable[tuple[str, str]]
+) -> tuple[Traces, dict[str, float]]:
+    """The traces of `texts`, and the share of their wording that each of `others` (path, text) has too.
+
+    `keys` are their paths and ids. `known_names` are names from anywhere, to be looked for in them.
+    """
+    texts = sorted(set(texts))
+    whole = plain("\n".join(texts))
+    runs, names = _runs_and_names(texts)
+    compounds = {found for text in texts for found in _COMPOUND.findall(text) if not _DATE.fullmatch(found)}
+    quotes = runs | {plain(key) for key in (*keys, *filter(_CODE.fullmatch, compounds))}
+    names |= _present(list({plain(name) for name in known_names} - {"  "}), whole)
+    names = {name for name in names if not name.replace(" ", "").isdigit() and len(name.strip()) > 1}
+    words = {plain(word) for word in (*whole.split(), *compounds) if len(word) >= _SHORTEST_WORD}
+    words = {word for word in words if len(word.strip()) > _SHORTEST_WORD or not word.strip().isdigit()}
+
+    phrases = sorted((quotes | names | words) - {"  "})
+    automaton, elsewhere, shares = AhoCorasick(phrases), {"  "}, {}
+    for path, text in others:
+        found = set(automaton.find_matches_as_strings(plain(text), overlapping=True))
+        elsewhere |= found
+        if path and (shared := found & runs):
+            shares[path] = max(shares.get(path, 0.0), len(shared) / len(runs))
+    ours = _present(sorted((names | words) - elsewhere), _our_own_words())
+    return Traces(
+        *map(sorted, (quotes - elsewhere, names - elsewhere - ours, words - elsewhere - ours))
+    ), shares
+
+
+def _runs_and_names(texts: list[str]) -> tuple[set[str], set[str]]:
+    runs, names = set(), set()
+    for sentence in (text[start:end] for text in texts for start, end in sentence_spans(text)):
+        words = plain(sentence).split()
+        if len(words) < _SHORTEST_QUOTE:
+            names.add(plain(sentence))
+        elif not _DATE.fullmatch(sentence):
+            last = max(0, len(words) - _RUN)
+            runs |= {f" {' '.join(words[at : at + _RUN])} " for at in (*range(0, last, _RUN_STEP), last)}
+        for found in _CAPITALISED.finditer(sentence):
+            # The first word of a sentence has a capital whatever it is.
+            name = found[0] if found.start() or found[0].isupper() else found[0].partition(" ")[2]
+            if name[:1].isupper():
+                names |= {plain(name), *map(plain, name.split())}
+    return runs, names
+
+
+def _our_own_words() -> str:
+    """Headings, prompts and the like: a source that shares a word with them has left no trace in it."""
+    package = Path(__file__).parents[2]
+    files = (
+        file
+        for pattern in ("stages/**/*.py", "build/*.py", "engines/prompts/*")
+        for file in package.glob(pattern)
+    )
+    return plain("\n".join(file.read_text(encoding="utf-8") for file in files))
+
+
+def _present(phrases: list[str], text: str) -> set[str]:
+    return set(AhoCorasick(phrases).find_matches_as_strings(text, overlapping=True))
+
+
+def _finder(phrases: list[str]) -> Test:
+    automaton = AhoCorasick(phrases)
+
+    def found_in(text: str) -> bool:
+        if "[[" in text or "[^" in text:  # a link or a footnote in a sentence would break its run of words
+            text += "\n" + _FOOTNOTE.sub("", WIKILINK.sub(lambda link: link[3] or link[1], text))
+        return bool(automaton.find_matches_as_indexes(plain(text)))
+
+    return found_in
+
+
+def without_traces(markdown: str, found_in: Test) -> str:
+    """A page without the lines that hold a trace, and those that cite one: a model's prose shares few words."""
+    if not found_in(markdown):
+        return markdown
+    lines = markdown.splitlines(keepends=True)
+    traced = [found_in(line) for line in lines]
+    definitions = (_FOOTNOTE.match(line) for line, found in zip(lines, traced, strict=True) if found)
+    footnotes = {definition[0] for definition in definitions if definition}
+    if footnotes and markdown.startswith("---\n") and "---\n" in lines[1:]:
+        end = lines.index("---\n", 1) + 1
+        traced[:end] = [True] * end  # the properties repeat the lead, without its footnotes
+    kept = "".join(
+        line
+        for line, found in zip(lines, traced, strict=True)
+        if not found and footnotes.isdisjoint(_FOOTNOTE.findall(line))
+    )
+    # A quote that is wrapped over several lines shows only in its paragraph.
+    return "\n\n".join(paragraph for paragraph in kept.split("\n\n") if not found_in(paragraph))
