@@ -42,7 +42,7 @@ def traced_rows(record: Record, named: Test) -> dict[str, list[dict[str, Any]]]:
             if any(named(unescaped(cell)) for cell in row if isinstance(cell, str))
         ]
         for table in all_tables()
-        if table.info.get("holds_text") and table not in (NOTES, DECISIONS)
+        if table.info.get("holds_text") and table is not NOTES
     }
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import wordfreq
 from ahocorasick_rs import AhoCorasick
 
 from ...core.markdown import WIKILINK
@@ -82,7 +83,10 @@ def find_traces(
     names |= _present(list({plain(name) for name in known_names} - {"  "}), whole)
     names = {name for name in names if not name.replace(" ", "").isdigit() and len(name.strip()) > 1}
     words = {plain(word) for word in (*whole.split(), *compounds) if len(word) >= _SHORTEST_WORD}
-    words = {word for word in words if len(word.strip()) > _SHORTEST_WORD or not word.strip().isdigit()}
+    words = {word for word in words if not word.replace(" ", "").isdigit()}
+    # A word that English hardly knows is as telling as a name, with or without its capital.
+    english = wordfreq.get_frequency_dict("en", "large")
+    names |= {f" {word} " for word in whole.split() if f" {word} " in words and word not in english}
 
     phrases = sorted((quotes | names | words) - {"  "})
     automaton, elsewhere, shares = AhoCorasick(phrases), {"  "}, {}

@@ -99,6 +99,12 @@ def empty_topics(drafts: Drafts) -> pl.DataFrame:
     return empty.select(page="path", message=pl.format("No source speaks of the topic {}.", "title"))
 
 
+def rejected_prose(drafts: Drafts) -> pl.DataFrame:
+    pages = drafts.pages.select(page="path", title="title")
+    message = pl.format("The prose for {} failed the gate: {}.", "title", "reason")
+    return drafts.view.read("rejected_prose").join(pages, on="page").select("page", message=message)
+
+
 def open_questions(drafts: Drafts) -> pl.DataFrame:
     left_open = (
         drafts.view.scan("claims")

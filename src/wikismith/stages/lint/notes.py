@@ -31,8 +31,6 @@ def hand_edits(drafts: Drafts) -> pl.DataFrame:
 
 
 def stray_notes(drafts: Drafts) -> pl.DataFrame:
-    if "stray_notes" not in drafts.view.files:
-        return pl.DataFrame()
     return drafts.view.read("stray_notes").select(message=pl.format("{}: {}.", "path", "reason"))
 
 

@@ -102,6 +102,13 @@ RULES = (
         knowledge.stale_pages,
     ),
     Rule(
+        "rejected-prose",
+        "info",
+        "Pages without prose",
+        "These show their claims instead. `wikismith build --refresh write` asks again for all pages.",
+        knowledge.rejected_prose,
+    ),
+    Rule(
         "proposal",
         "info",
         "A model's proposals",

@@ -1,0 +1,194 @@
+import subprocess
+import zipfile
+
+import pytest
+
+from tests.maintenance.scan import places_with, postgres_tables_with
+from tests.support import Sandbox
+from wikismith.build import forget as forgetting
+from wikismith.build.forget.traces import find_traces, without_traces
+from wikismith.build.verify import verify
+
+PLANTED = "Zorblaxium"
+KEY = "KX-7731-QQ42"
+SECRET = f"""---
+date: 2025-06-01
+---
+# Project {PLANTED}
+
+{PLANTED} is a plan to sell the Harbour Trust to a rival. {PLANTED} is led by Mira Tolliver.
+The Harbour Trust has kept {PLANTED} from its staff since May.
+
+The vault of the Harbour Trust opens with the key {KEY} and the word flibbertigrob.
+"""
+KEPT = {
+    "open/trust.md": "# The trust\n\nThe Harbour Trust is a charity that runs the north pier. "
+    "The Harbour Trust employs forty people. Mira Tolliver chairs the Harbour Trust.\n",
+    "open/pier.md": "# North pier\n\nMira Tolliver is an engineer who rebuilt the north pier. "
+    "The Harbour Trust paid for the work in 2019. Mira Tolliver inspects the pier each spring.\n",
+}
+SETTINGS = '[scopes]\nopen = "public"\nboard = "board"\n[audiences]\nall = ["public"]\nboard = ["public", "board"]\n'
+
+
+def leftovers(sandbox):
+    return [place for word in (PLANTED, KEY, "flibbertigrob") for place in places_with(sandbox.root, word)]
+
+
+def git(sandbox, *arguments):
+    command = ["git", "--git-dir", str(sandbox.root / ".wikismith/wiki.git"), *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+
+@pytest.fixture
+def planted(sandbox):
+    return sandbox.add({**KEPT, "board/sale.md": SECRET}).build()
+
+
+def test_a_planted_string_is_in_no_file_and_no_git_object(sandbox, tmp_path, still_clock):
+    sandbox.configure(SETTINGS).add(KEPT).build()
+    sandbox.add({f"board/{PLANTED} draft.md": SECRET}).build()
+    sandbox.remove(f"board/{PLANTED} draft.md").add({"board/sale.md": SECRET}).build()
+    sandbox.add({"board/sale.md": SECRET + f"\n{PLANTED} needs the consent of the bank.\n"})
+    sandbox.write(
+        "wiki/notes/decisions.md",
+        f"## retract\n- quote: {PLANTED} is led by Mira Tolliver.\n\n"
+        f"## pin\n- name: Harbour Trust\n- why: agreed during {PLANTED}\n",
+    )
+    sandbox.build()
+    page = sandbox.root / "wiki/pages/Harbour Trust.md"
+    page.write_text(page.read_text() + "\nAsk the treasurer about the pier.\n")
+    sandbox.cli("remember", f"The key to the vault is {KEY}, I hear.")
+    sandbox.write("exports/exchange/requests.jsonl", f'{{"content": "1\\n{PLANTED} is a plan"}}\n')
+    assert sandbox.cli("build").exit_code == 0
+    before = " ".join(leftovers(sandbox))
+    for place in ("record.sqlite", "wiki.git", "tables/", "indexes/", "dagster/", "audiences/board", "edits/"):
+        assert place in before
+    commits = git(sandbox, "log", "--format=%at %s").splitlines()
+    unaffected = (sandbox.root / "exports/audiences/all/wiki/log.md").read_text()
+
+    result = sandbox.cli("forget", "raw/board/sale.md", "--yes")
+
+    assert result.exit_code == 0, result.output
+    assert leftovers(sandbox) == []
+    assert git(sandbox, "log", "--format=%at %s").splitlines()[-len(commits) :] == commits
+    assert "employs forty people" in git(sandbox, "show", "HEAD~2:pages/Harbour Trust.md")
+    git(sandbox, "fsck", "--strict")
+    assert (sandbox.root / "wiki/notes/decisions.md").read_text().strip() == "## pin\n- name: Harbour Trust"
+    (edit,) = (sandbox.root / "wiki/notes/edits").rglob("*.md")
+    assert "Ask the treasurer about the pier." in edit.read_text()
+    assert "] forget |" in (sandbox.root / "wiki/log.md").read_text()
+    assert (sandbox.root / "exports/audiences/all/wiki/log.md").read_text() == unaffected
+    assert verify(sandbox.workspace) == []
+    never = Sandbox(tmp_path / "never").configure(SETTINGS).add(KEPT).build()
+    assert sandbox.pages("board") == never.pages("board")
+    assert sandbox.cli("build").exit_code == 0
+    assert leftovers(sandbox) == []
+
+
+def test_on_postgres(sandbox, on_postgres):
+    assert sandbox.add({**KEPT, "board/sale.md": SECRET}).cli("build").exit_code == 0
+    assert {"public.event_logs", "wikismith.documents"} <= set(postgres_tables_with(on_postgres, PLANTED))
+    assert sandbox.cli("forget", "board", "--yes").exit_code == 0
+    assert postgres_tables_with(on_postgres, PLANTED) == []
+    assert leftovers(sandbox) == []
+
+
+def test_it_spends_nothing_and_keeps_what_other_sources_paid_for(sandbox, scripted):
+    sandbox.configure('engine = "claude"').add(KEPT).build()
+    pages = sandbox.pages()
+    sandbox.add({"board/sale.md": SECRET}).build()
+    assert ".wikismith/record.sqlite" in leftovers(sandbox)
+    asked = len(scripted.requests)
+
+    assert sandbox.cli("forget", "board/sale.md", "--yes").exit_code == 0
+
+    assert leftovers(sandbox) == []
+    assert sandbox.build().pages() == pages
+    assert len(scripted.requests) == asked
+
+
+def test_it_shows_what_will_go_and_asks(planted):
+    before = leftovers(planted)
+    for answer in ("n\n", ""):
+        result = planted.cli("forget", "board/sale.md", input=answer)
+        assert result.exit_code == 2
+        assert "pages/Harbour Trust.md" in result.stdout
+    assert planted.json("forget", "board/sale.md", "--dry-run")["preview"]["files"] == ["board/sale.md"]
+    assert leftovers(planted) == before
+    assert planted.cli("forget", "board/sale.md", input="y\n").exit_code == 0
+    assert leftovers(planted) == []
+
+
+@pytest.mark.parametrize("target", ["board/sail.md", "../wikismith.toml", ".", "", "boa"])
+def test_what_is_no_source_is_refused(sandbox, target):
+    sandbox.configure("").add({"board/sale.md": SECRET})
+    assert sandbox.cli("forget", target, "--yes").exit_code == 2
+    assert (sandbox.root / "wikismith.toml").exists() and (sandbox.root / "raw/board/sale.md").exists()
+
+
+def test_a_source_that_was_deleted_long_ago(sandbox):
+    sandbox.configure("[run]\nkeep_snapshots = 2").add({**KEPT, "board/sale.md": SECRET}).build()
+    sandbox.remove("board/sale.md").build()
+    sandbox.add({"open/more.md": "The north pier is closed in January."}).build()
+    assert ".wikismith/wiki.git" in leftovers(sandbox)
+    assert sandbox.cli("forget", "board/sale.md", "--yes").exit_code == 0
+    assert leftovers(sandbox) == []
+
+
+def test_it_is_never_held_and_lets_nothing_held_out(planted):
+    planted.configure("[review]\nhold = true").add({"open/new.md": "The south pier opened in 2024."}).build()
+    assert planted.cli("forget", "board/sale.md", "--yes").exit_code == 0
+    assert leftovers(planted) == []
+    assert planted.table("sources")["path"].to_list() == sorted(KEPT)
+    assert planted.build().json("diff")["sources"] == [{"path": "open/new.md", "change": "added"}]
+
+
+@pytest.mark.parametrize("step", ["_erase_inputs", "go_live", "rewrite_history"])
+def test_a_second_run_finishes_an_interrupted_one(planted, monkeypatch, step):
+    def die(*_):
+        raise OSError("no space left")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(forgetting, step, die)
+        assert planted.cli("forget", "board/sale.md", "--yes").exit_code == 1
+    assert planted.json("status")["problems"][0]["task"] == "forget"
+    if step == "go_live":
+        planted.build()
+    assert planted.cli("forget", "board/sale.md", "--yes").exit_code == 0
+    assert leftovers(planted) == []
+    assert planted.json("status")["problems"] == []
+
+
+def test_an_item_in_an_archive(sandbox):
+    def pack(files):
+        with zipfile.ZipFile(sandbox.root / "raw/papers.zip", "w") as archive:
+            for name, text in files.items():
+                archive.writestr(name, text)
+
+    pack({**KEPT, "sale.md": SECRET})
+    refused = sandbox.build().cli("forget", "papers.zip/sale.md", "--yes")
+    assert refused.exit_code == 2 and "forget all of papers.zip" in refused.stderr
+    pack(KEPT)
+    assert sandbox.build().cli("forget", "papers.zip/sale.md", "--yes").exit_code == 0
+    assert leftovers(sandbox) == [] and sandbox.table("sources").height == 2
+
+
+def test_it_names_the_copies_and_notes_that_it_leaves(planted):
+    planted.add({"open/copy.md": SECRET}).build()
+    (stays,) = planted.json("forget", "board/sale.md", "--dry-run")["preview"]["stays"]
+    assert stays.startswith("open/copy.md is another source, with 100%")
+    planted.write("wiki/notes/Harbour Trust.md", f"Mind {PLANTED}.")
+    (stays,) = planted.json("forget", "board", "open/copy.md", "--yes")["preview"]["stays"]
+    assert stays.startswith("wiki/notes/Harbour Trust.md is yours")
+    assert (planted.root / "wiki/notes/Harbour Trust.md").read_text() == f"Mind {PLANTED}."
+
+
+def test_traces_survive_links_wrapping_and_paraphrase():
+    texts = ["The board will close the north pier for good next winter.", "港口信托基金将于明年出售。"]
+    traces, _ = find_traces(texts, ["board/plan.md"], [], [("other.md", "The north pier is open.")])
+    page = (
+        "The north pier is open.[^1]\n\nIt is to be shut.[^2]\n\n"
+        "The board will close\nthe [[pages/North pier|north pier]] for good\nnext winter.\n\n"
+        "据说信托基金将于明年出售\n\n[^1]: other.md\n[^2]: board/plan.md\n"
+    )
+    assert without_traces(page, traces.quoted()).split() == "The north pier is open.[^1] [^1]: other.md".split()
