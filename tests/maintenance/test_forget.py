@@ -6,7 +6,8 @@ import pytest
 from tests.maintenance.scan import places_with, postgres_tables_with
 from tests.support import Sandbox
 from wikismith.build import forget as forgetting
-from wikismith.build.forget.traces import find_traces, without_traces
+from wikismith.build.forget.passages import without_traces
+from wikismith.build.forget.traces import find_traces
 from wikismith.build.verify import verify
 
 PLANTED = "Zorblaxium"

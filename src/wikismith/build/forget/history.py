@@ -8,7 +8,8 @@ from collections.abc import Iterator
 
 from ...store.history import History
 from ...store.record.replies import in_parts
-from .traces import Test, without_traces
+from .passages import without_traces
+from .traces import Test
 
 _CHANGE = re.compile(rb"(?:M (?P<mode>\d+) (?P<blob>[0-9a-f]+)|D) (?P<path>.*)\n")
 

@@ -10,7 +10,8 @@ from ...store.record.log import LOG
 from ...store.record.notes import DECISIONS, NOTES
 from ...store.record.replies import erase_replies, in_parts, replies_quoting
 from ...store.record.revisions import DOCUMENTS, REVISIONS
-from .traces import Test, unescaped, without_traces
+from .passages import without_traces
+from .traces import Test, unescaped
 
 
 def erase_revisions(record: Record, paths: list[str]) -> None:

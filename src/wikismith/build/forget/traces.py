@@ -27,7 +27,7 @@ _COMPOUND = re.compile(r"\w+(?:[-./@+]\w+)*")
 _CODE = re.compile(r"(?=.*\d).{8,}|.*@.*|(?=.*[A-Z]{2})(?=.*[-_]).{8,}")  # keys, numbers, addresses
 _DATE = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?(?:T.*)?|\d\d?[-./]\d\d?[-./]\d{4}")
 _CAPITALISED = re.compile(r"(?<!\w)[^\W\da-z_]\w*(?:[ -][^\W\da-z_]\w*)*")
-_FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]")
+FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]")
 
 
 class Traces(msgspec.Struct, frozen=True):
@@ -138,27 +138,7 @@ def _finder(phrases: list[str]) -> Test:
 
     def found_in(text: str) -> bool:
         if "[[" in text or "[^" in text:  # a link or a footnote in a sentence would break its run of words
-            text += "\n" + _FOOTNOTE.sub("", WIKILINK.sub(lambda link: link[3] or link[1], text))
+            text += "\n" + FOOTNOTE.sub("", WIKILINK.sub(lambda link: link[3] or link[1], text))
         return bool(automaton.find_matches_as_indexes(plain(text)))
 
     return found_in
-
-
-def without_traces(markdown: str, found_in: Test) -> str:
-    """A page without the lines that hold a trace, and those that cite one: a model's prose shares few words."""
-    if not found_in(markdown):
-        return markdown
-    lines = markdown.splitlines(keepends=True)
-    traced = [found_in(line) for line in lines]
-    definitions = (_FOOTNOTE.match(line) for line, found in zip(lines, traced, strict=True) if found)
-    footnotes = {definition[0] for definition in definitions if definition}
-    if footnotes and markdown.startswith("---\n") and "---\n" in lines[1:]:
-        end = lines.index("---\n", 1) + 1
-        traced[:end] = [True] * end  # the properties repeat the lead, without its footnotes
-    kept = "".join(
-        line
-        for line, found in zip(lines, traced, strict=True)
-        if not found and footnotes.isdisjoint(_FOOTNOTE.findall(line))
-    )
-    # A quote that is wrapped over several lines shows only in its paragraph.
-    return "\n\n".join(paragraph for paragraph in kept.split("\n\n") if not found_in(paragraph))

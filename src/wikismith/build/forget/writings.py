@@ -7,7 +7,8 @@ from ...core.decisions import Decision, decisions_path, load_decisions, read_dec
 from ...core.files import write_atomically
 from ...core.workspace import Workspace
 from ...store.vault import EDITS_FOLDER
-from .traces import Test, strings_in, without_traces
+from .passages import without_traces
+from .traces import Test, strings_in
 
 
 def said_in(decision: Decision) -> list[str]:
