@@ -10,18 +10,18 @@ import polars as pl
 import sqlalchemy as sa
 
 
-def places_with(root, needle):
-    needle = needle.lower().encode()
-    found = {path for path in root.rglob("*") if needle in path.name.lower().encode()}
-    found |= {
-        path for path in root.rglob("*") if any(needle in content.lower() for content in _contents(path))
-    }
+def places_with(root, *needles):
+    found = []
+    for path in sorted(root.rglob("*")):
+        content = b"\n".join([path.name.encode(), *_contents(path)]).lower()
+        if any(needle.lower().encode() in content for needle in needles):
+            found.append(path)
     return sorted(path.relative_to(root).as_posix() for path in found)
 
 
 def postgres_tables_with(url, needle):
     engine = sa.create_engine(url.replace("postgresql:", "postgresql+psycopg2:"), poolclass=sa.NullPool)
-    listing = "SELECT schemaname || '.' || tablename FROM pg_tables WHERE schemaname IN ('public', 'wikismith')"
+    listing = "SELECT tablename FROM pg_tables WHERE schemaname IN ('public', 'wikismith')"
     with engine.connect() as connection:
         return sorted(
             table

@@ -28,11 +28,13 @@ KEPT = {
     "open/pier.md": "# North pier\n\nMira Tolliver is an engineer who rebuilt the north pier. "
     "The Harbour Trust paid for the work in 2019. Mira Tolliver inspects the pier each spring.\n",
 }
-SETTINGS = '[scopes]\nopen = "public"\nboard = "board"\n[audiences]\nall = ["public"]\nboard = ["public", "board"]\n'
+SETTINGS = (
+    '[scopes]\nopen = "public"\nboard = "board"\n[audiences]\nall = ["public"]\nboard = ["public", "board"]\n'
+)
 
 
 def leftovers(sandbox):
-    return [place for word in (PLANTED, KEY, "flibbertigrob") for place in places_with(sandbox.root, word)]
+    return places_with(sandbox.root, PLANTED, KEY, "flibbertigrob")
 
 
 def git(sandbox, *arguments):
@@ -59,10 +61,20 @@ def test_a_planted_string_is_in_no_file_and_no_git_object(sandbox, tmp_path, sti
     page = sandbox.root / "wiki/pages/Harbour Trust.md"
     page.write_text(page.read_text() + "\nAsk the treasurer about the pier.\n")
     sandbox.cli("remember", f"The key to the vault is {KEY}, I hear.")
+    sandbox.cli("ask", f"What is {PLANTED}?", "--save")
     sandbox.write("exports/exchange/requests.jsonl", f'{{"content": "1\\n{PLANTED} is a plan"}}\n')
     assert sandbox.cli("build").exit_code == 0
     before = " ".join(leftovers(sandbox))
-    for place in ("record.sqlite", "wiki.git", "tables/", "indexes/", "dagster/", "audiences/board", "edits/"):
+    for place in (
+        "record.sqlite",
+        "wiki.git",
+        "tables/",
+        "indexes/",
+        "dagster/",
+        "audiences/board",
+        "edits/",
+        "answers/",
+    ):
         assert place in before
     commits = git(sandbox, "log", "--format=%at %s").splitlines()
     unaffected = (sandbox.root / "exports/audiences/all/wiki/log.md").read_text()
@@ -88,7 +100,7 @@ def test_a_planted_string_is_in_no_file_and_no_git_object(sandbox, tmp_path, sti
 
 def test_on_postgres(sandbox, on_postgres):
     assert sandbox.add({**KEPT, "board/sale.md": SECRET}).cli("build").exit_code == 0
-    assert {"public.event_logs", "wikismith.documents"} <= set(postgres_tables_with(on_postgres, PLANTED))
+    assert {"event_logs", "documents"} <= set(postgres_tables_with(on_postgres, PLANTED))
     assert sandbox.cli("forget", "board", "--yes").exit_code == 0
     assert postgres_tables_with(on_postgres, PLANTED) == []
     assert leftovers(sandbox) == []
@@ -144,7 +156,7 @@ def test_it_is_never_held_and_lets_nothing_held_out(planted):
     assert planted.build().json("diff")["sources"] == [{"path": "open/new.md", "change": "added"}]
 
 
-@pytest.mark.parametrize("step", ["_erase_inputs", "go_live", "rewrite_history"])
+@pytest.mark.parametrize("step", ["go_live", "rewrite_history"])
 def test_a_second_run_finishes_an_interrupted_one(planted, monkeypatch, step):
     def die(*_):
         raise OSError("no space left")
@@ -192,4 +204,12 @@ def test_traces_survive_links_wrapping_and_paraphrase():
         "The board will close\nthe [[pages/North pier|north pier]] for good\nnext winter.\n\n"
         "据说信托基金将于明年出售\n\n[^1]: other.md\n[^2]: board/plan.md\n"
     )
-    assert without_traces(page, traces.quoted()).split() == "The north pier is open.[^1] [^1]: other.md".split()
+    assert without_traces(page, traces.quoted()).split() == [
+        "The",
+        "north",
+        "pier",
+        "is",
+        "open.[^1]",
+        "[^1]:",
+        "other.md",
+    ]

@@ -9,6 +9,7 @@ from msgspec import structs
 
 from ..build.failures import FailedRun, last_failure
 from ..core.workspace import OWNER, Workspace
+from ..store.held import forgetting_journal, held_candidate
 from ..store.manifests import latest_manifest, snapshot_name
 from ..store.record import Record
 from ..store.record.calls import Spend, spend
@@ -56,12 +57,27 @@ def workspace_status(workspace: Workspace, audience: str = OWNER) -> Status:
         )
         if audience != OWNER:
             return status
+        waiting = _waiting_for_the_owner(workspace)
         return structs.replace(
             status,
+            problems=waiting + status.problems,
+            pending=len(waiting) + status.pending,
             spend=spend(record),
             spend_today=spend(record, today=True),
             failed_run=last_failure(workspace),
         )
+
+
+def _waiting_for_the_owner(workspace: Workspace) -> list[Problem]:
+    waiting = []
+    if forgetting_journal(workspace).exists():
+        waiting.append(Problem("forget", "an erasure", "pending", "interrupted; run `wikismith forget`"))
+    if candidate := held_candidate(workspace):
+        name = f"snapshot {snapshot_name(candidate.view(workspace, OWNER))}"
+        waiting.append(
+            Problem("review", name, "pending", "held; see `wikismith diff` and `wikismith review`")
+        )
+    return waiting
 
 
 def _snapshot_status(workspace: Workspace, audience: str) -> Status:

@@ -88,7 +88,7 @@ def _erase_inputs(context: Context, preview: Preview, named: Test) -> None:
     workspace = context.workspace
     record.erase_revisions(context.record, preview.sources)
     record.erase_notes(context.record, [path.rpartition("/")[2] for path in preview.notes], named)
-    record.erase_rows(context.record, named)
+    record.erase_answers(context.record, preview.sources, named)
     with workspace_lock(workspace, name="decisions"):
         writings.erase_decisions(workspace, named)
     for audience in workspace.audiences:

@@ -1,13 +1,13 @@
 """Takes a source out of the record."""
 
-from typing import Any
-
 import sqlalchemy as sa
 
-from ...store.record import Record, all_tables
+from ...store.record import Record
+from ...store.record.answers import answers_resting_on, scrub_answer
 from ...store.record.batches import erase_waiting
 from ...store.record.log import LOG
 from ...store.record.notes import DECISIONS, NOTES
+from ...store.record.offline import SERVED_OFFLINE
 from ...store.record.replies import erase_replies, in_parts, replies_quoting
 from ...store.record.revisions import DOCUMENTS, REVISIONS
 from .passages import without_traces
@@ -19,7 +19,8 @@ def erase_revisions(record: Record, paths: list[str]) -> None:
         for part in in_parts(paths):
             connection.execute(REVISIONS.delete().where(REVISIONS.c.path.in_(part)))
         wanted = sa.select(REVISIONS.c.document_hash)
-        connection.execute(DOCUMENTS.delete().where(sa.not_(DOCUMENTS.c.document_hash.in_(wanted))))
+        for table in (DOCUMENTS, SERVED_OFFLINE):
+            connection.execute(table.delete().where(table.c.document_hash.not_in(wanted)))
 
 
 def erase_notes(record: Record, note_ids: list[str], named: Test) -> None:
@@ -34,25 +35,9 @@ def erase_notes(record: Record, note_ids: list[str], named: Test) -> None:
                 connection.execute(update.values(reason="it rested on a source that has been forgotten"))
 
 
-def traced_rows(record: Record, named: Test) -> dict[str, list[dict[str, Any]]]:
-    """The primary keys of the rows that hold a trace, in each table that is declared with `holds_text`."""
-    return {
-        table.name: [
-            {column.name: row._mapping[column] for column in table.primary_key}
-            for row in record.select(table.select())
-            if any(named(unescaped(cell)) for cell in row if isinstance(cell, str))
-        ]
-        for table in all_tables()
-        if table.info.get("holds_text") and table is not NOTES
-    }
-
-
-def erase_rows(record: Record, named: Test) -> None:
-    tables = {table.name: table for table in all_tables()}
-    for name, keys in traced_rows(record, named).items():
-        with record.writing() as connection:
-            for key in keys:
-                connection.execute(tables[name].delete().filter_by(**key))
+def erase_answers(record: Record, paths: list[str], named: Test) -> None:
+    for answer in answers_resting_on(record, set(paths), named):
+        scrub_answer(record, answer, named)
 
 
 def traced_replies(record: Record, found_in: Test) -> set[str]:

@@ -100,13 +100,19 @@ class Known:
         return renamed | self._former_names(paths | renamed) if renamed else set()
 
     def claims_of(self, paths: list[str]) -> pl.DataFrame:
-        """`claim_id`, `statement` and `names`, from all snapshots."""
+        """`claim_id`, `statement`, `model` and `names`, from all snapshots."""
         mine = pl.col("source_id").is_in([make_id("s", path) for path in paths])
         names = pl.col("names").list.eval(pl.element().struct.field("text"))
         found = [
-            view.scan("claims").filter(mine).select("claim_id", "statement", names) for view in self.views
+            view.scan("claims").filter(mine).select("claim_id", "statement", "model", names)
+            for view in self.views
         ]
-        schema = {"claim_id": pl.String, "statement": pl.String, "names": pl.List(pl.String)}
+        schema = {
+            "claim_id": pl.String,
+            "statement": pl.String,
+            "model": pl.String,
+            "names": pl.List(pl.String),
+        }
         return pl.concat([pl.LazyFrame(schema=schema), *found]).unique("claim_id").collect()
 
     def texts(self, paths: set[str]) -> Iterator[tuple[str, list[str]]]:

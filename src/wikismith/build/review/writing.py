@@ -22,7 +22,7 @@ _SECONDS_TO_WAIT = 30
 
 
 def record_decision(workspace: Workspace, decision: Decision, why: str = "") -> str:
-    """Append it to decisions.md, unless it is there or contradicts what is. Returns what to tell the owner."""
+    """Append it, unless it is there or contradicts what is. Returns what to tell the owner."""
     path = decisions_path(workspace)
     lines = (
         f"- {key}: {_as_text(value)}" for key, value in (*_fields(decision), ("why", why)) if value.strip()

@@ -48,7 +48,7 @@ def command(workspace: Workspace, as_json: bool, sources: tuple[str, ...], yes: 
 
 
 def _show(preview: "Preview", to_errors: bool) -> None:
-    counts = {"revisions": preview.revisions, "claims": preview.claims, **preview.rows}
+    counts = {"revisions": preview.revisions, "claims": preview.claims}
     recorded = [f"{count:,} {what}" for what, count in counts.items() if count]
     parts = {
         "Sources": preview.sources,
@@ -57,6 +57,7 @@ def _show(preview: "Preview", to_errors: bool) -> None:
         "Pages that cite it": preview.pages,
         "Your decisions": preview.decisions,
         "Lines of hand edits": preview.edits,
+        "Saved answers": preview.answers,
         "Agents' notes": preview.notes,
         "Exported files": preview.exports,
         "Also": ["all earlier or held snapshots", "its lines in the wikis' histories", "previews in Dagster"],

@@ -37,15 +37,16 @@ class Drafts:
     @cached_property
     def claims(self) -> pl.DataFrame:
         """Those that the wiki shows, without their text."""
-        wanted = ("claim_id", "source_id", "kind", "status", "superseded_by", "char_start", "char_end")
+        wanted = ("claim_id", "source_id", "block_kind", "status", "superseded_by", "char_start", "char_end")
         return (
             self.view.scan("claims").filter(pl.col("status").is_in(SHOWN_STATUSES)).select(wanted).collect()
         )
 
     @cached_property
     def mentions(self) -> pl.DataFrame:
-        """With each claim's source and kind."""
-        claims = self.claims.select("claim_id", "source_id", "kind")
+        """With each claim's source, and whether it is prose: a header field or a table row says less."""
+        in_prose = ~pl.col("block_kind").is_in(["field", "row"])
+        claims = self.claims.select("claim_id", "source_id", in_prose=in_prose)
         mentions = self.view.read("mentions", "claim_id", "entity_id", "is_subject")
         return mentions.join(claims, on="claim_id", maintain_order="left")
 
@@ -55,6 +56,7 @@ class Drafts:
         counts = self.mentions.group_by("entity_id").agg(
             claims=pl.len().cast(pl.Int64),
             sources=pl.col("source_id").n_unique().cast(pl.Int64),
+            prose_sources=pl.col("source_id").filter("in_prose").n_unique().cast(pl.Int64),
             described=pl.col("is_subject").any(),
             first_source=pl.col("source_id").first(),
             claim_ids=pl.col("claim_id").head(3),
@@ -76,6 +78,12 @@ class Drafts:
         sources = self.sources.select("source_id", "path", "title", "page")
         wanted = claims.select("claim_id", "source_id", "statement", "date", "status").collect()
         return wanted.join(sources, on="source_id", maintain_order="left")
+
+
+def is_document() -> pl.Expr:
+    """For `entities`: one of the sources, or a name such as "RFC 3986" or "ADR-007"."""
+    numbered = pl.col("name").str.contains(r"^[A-Z]{2,6}[ -]\d{1,5}$")
+    return pl.col("category").eq_missing("document") | (numbered & pl.col("category").fill_null("").eq(""))
 
 
 def counted(column: str, noun: str) -> pl.Expr:

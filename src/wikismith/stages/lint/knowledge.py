@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from .drafts import Drafts, counted, shortened
+from .drafts import Drafts, counted, is_document, shortened
 
 _CLAIMS_THAT_NEED_A_DESCRIPTION = 5
 _SOURCES_THAT_MAKE_A_GAP = 2
@@ -10,10 +10,14 @@ _SOURCES_THAT_RECOMMEND = 2
 _CLAIMS_THAT_AGE_A_PAGE = 3
 _SIDES_NAMED = 4
 _LEFT_OPEN = (
-    r"\b(?:TBD|TBC)\b|(?i:\b(?:remains?|is|are)(?: still)? (?:an open (?:question|issue)|undecided|unresolved)\b"
-    r"|^open (?:question|issue)s?:|\b(?:is|are|remains?|yet|still) to be (?:decided|confirmed|agreed)\b"
-    r"|\bnot yet (?:been )?(?:decided|known|agreed|confirmed|settled)\b|\bno decision (?:was|has been) "
-    r"|\b(?:nobody|no one) knows\b|\b(?:is|remains) (?:unclear|unknown|not known) (?:whether|why|who)\b)"
+    r"(?:^|[ (])TB[DC](?:$|[ .,;)])"
+    r"|(?i:^open (?:question|issue)s?:"
+    r"|\b(?:remains?|is|are)(?: still)? (?:an open (?:question|issue)|undecided|unresolved)\b"
+    r"|\b(?:remains?|yet|still) to be (?:decided|confirmed|agreed|determined)\b"
+    r"|\bnot (?:yet (?:been )?(?:decided|agreed|confirmed|settled)|(?:been )?(?:decided|agreed) yet)\b"
+    r"|\bno decision (?:was|has been) (?:made|taken|reached)"
+    r"|\b(?:nobody|no one) (?:yet )?knows\b"
+    r"|\b(?:remains|is still) (?:unclear|unknown|not known)\b)"
 )
 
 
@@ -64,7 +68,7 @@ def stale_pages(drafts: Drafts) -> pl.DataFrame:
     replaced = facts.join(documents, on="object_id").select("source_id").drop_nulls().collect()
     if replaced.is_empty():
         return pl.DataFrame()
-    stale = drafts.articles.filter(pl.col("claims") >= _CLAIMS_THAT_AGE_A_PAGE).join(
+    stale = drafts.articles.filter(pl.col("claims") >= _CLAIMS_THAT_AGE_A_PAGE, ~is_document()).join(
         drafts.mentions.join(replaced, on="source_id", how="anti"), on="entity_id", how="anti"
     )
     message = pl.format("All {} claims on {} come from documents that have been replaced.", "claims", "name")
@@ -86,17 +90,24 @@ def gaps(drafts: Drafts) -> pl.DataFrame:
     undescribed = drafts.articles.filter(
         ~pl.col("described"),
         pl.col("source_id").is_null(),
-        pl.col("category").ne_missing("document"),
+        ~is_document(),
+        pl.col("name") != pl.col("name").str.to_lowercase(),  # an ordinary phrase needs no introduction
         pl.col("claims") >= _CLAIMS_THAT_NEED_A_DESCRIPTION,
-        pl.col("sources") >= _SOURCES_THAT_MAKE_A_GAP,
+        pl.col("prose_sources") >= _SOURCES_THAT_MAKE_A_GAP,
     )
     message = pl.format("{} sources mention {}, but none describes it.", "sources", "name")
-    return undescribed.select("page", "claim_ids", message=message, weight="sources")
+    return undescribed.select("page", "claim_ids", message=message, weight="prose_sources")
 
 
 def empty_topics(drafts: Drafts) -> pl.DataFrame:
     empty = drafts.pages.filter(pl.col("kind") == "topic", pl.col("claim_ids").list.len() == 0)
     return empty.select(page="path", message=pl.format("No source speaks of the topic {}.", "title"))
+
+
+def stale_answers(drafts: Drafts) -> pl.DataFrame:
+    flagged = pl.col("summary").is_in(["May be out of date.", "Withdrawn."])
+    answers = drafts.view.read("pages", "path", "title", "kind", "summary").filter(flagged, kind="answer")
+    return answers.select(page="path", message=pl.format("The claims behind “{}” have changed.", "title"))
 
 
 def rejected_prose(drafts: Drafts) -> pl.DataFrame:
@@ -123,7 +134,7 @@ def open_questions(drafts: Drafts) -> pl.DataFrame:
 
 def sources_to_chase(drafts: Drafts) -> pl.DataFrame:
     cited = drafts.entities.filter(
-        pl.col("category") == "document",
+        is_document(),
         pl.col("source_id").is_null(),
         pl.col("sources") >= _SOURCES_THAT_RECOMMEND,
     )
@@ -135,12 +146,6 @@ def skipped_candidates(drafts: Drafts) -> pl.DataFrame:
     """What the caps of earlier stages left unexamined."""
     merges = drafts.view.read("merges").filter(status="skipped")
     found = [merges.select(message=pl.format("{}: {}.", "name", "reason"), weight=pl.lit(1, pl.Int64))]
-    if "unjudged" in drafts.view.files:
-        message = pl.format("{}: no model judged {} of claims.", "name", counted("pairs", "pair"))
-        found.append(
-            drafts.view.read("unjudged").select(message=message, weight=pl.col("pairs").cast(pl.Int64))
-        )
-    for table in sorted(name for name in drafts.view.files if name.startswith("skipped_")):
-        message = pl.format("{}: {} skipped ({}).", "subject", counted("count", "candidate"), "reason")
-        found.append(drafts.view.read(table).select(message=message, weight=pl.col("count").cast(pl.Int64)))
+    message = pl.format("{}: no model judged {} of claims.", "name", counted("pairs", "pair"))
+    found.append(drafts.view.read("unjudged").select(message=message, weight="pairs"))
     return pl.concat(found)

@@ -1,4 +1,4 @@
-"""A model's lint. It reads a few groups of related pages, and nothing that it proposes acts until reviewed."""
+"""A model's lint. It reads a few groups of related pages, and its proposals wait for `review`."""
 
 from collections.abc import Iterator
 from typing import Any

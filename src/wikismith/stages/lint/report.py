@@ -76,10 +76,8 @@ def _healed(drafts: Drafts) -> Iterator[str]:
     merged = view.read("merges", "name", "alias", "status").filter(status="merged").sort("name", "alias")
     if merged.height:
         name, alias, _ = merged.row(0)
-        yield (
-            f"Merged {_count(merged.height, 'name')} into others, such as {escape(f'“{alias}” into “{name}”')}. "
-            "The table `merges` says why."
-        )
+        example = escape(f"“{alias}” into “{name}”")
+        yield f"Merged {_count(merged.height, 'name')}, such as {example}. The table `merges` says why."
     repeats = view.scan("claims").select(pl.col("duplicate_of").count()).collect().item()
     if repeats:
         yield f"Folded {_count(repeats, 'repeated claim')} into the first to say the same."

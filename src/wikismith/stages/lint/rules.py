@@ -80,6 +80,13 @@ RULES = (
         owner_only=True,
     ),
     Rule(
+        "stale-answer",
+        "warning",
+        "Saved answers that are out of date",
+        "Ask again with `wikismith ask --save`.",
+        knowledge.stale_answers,
+    ),
+    Rule(
         "empty-topic",
         "warning",
         "Empty topics",

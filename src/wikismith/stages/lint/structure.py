@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from .drafts import ARTICLE_KINDS, LISTING_KINDS, Drafts, counted
+from .drafts import ARTICLE_KINDS, LISTING_KINDS, Drafts, counted, is_document
 
 _THIN_CLAIMS = 2
 _SOURCES_THAT_DESERVE_A_PAGE = 3
@@ -45,8 +45,8 @@ def thin_pages(drafts: Drafts) -> pl.DataFrame:
 def missing_pages(drafts: Drafts) -> pl.DataFrame:
     wanted = drafts.entities.filter(
         pl.col("page").is_null(),
-        pl.col("category").ne_missing("document"),
-        pl.col("sources") >= _SOURCES_THAT_DESERVE_A_PAGE,
+        ~is_document(),
+        pl.col("prose_sources") >= _SOURCES_THAT_DESERVE_A_PAGE,
     )
     message = pl.format("{} is named in {} but has no page.", "name", counted("sources", "source"))
     return wanted.select("claim_ids", message=message, weight="sources")
@@ -58,6 +58,7 @@ def single_source_pages(drafts: Drafts) -> pl.DataFrame:
         pl.col("sources") == 1,
         pl.col("claims") >= _CLAIMS_THAT_NEED_A_SECOND_SOURCE,
         pl.col("source_id").is_null(),
+        ~is_document(),
         pl.lit(drafts.sources.height > 1),
     ).join(drafts.sources.select(first_source="source_id", path="path"), on="first_source")
     message = pl.format("All {} claims on {} come from {}.", "claims", "name", "path")
@@ -67,7 +68,8 @@ def single_source_pages(drafts: Drafts) -> pl.DataFrame:
 def named_together(drafts: Drafts) -> pl.DataFrame:
     """Pairs of articles (`page` < `other`) that claims name together, with those claims and their sources."""
     named = (
-        drafts.mentions.join(drafts.articles.select("entity_id", "page"), on="entity_id")
+        drafts.mentions.filter("in_prose")
+        .join(drafts.articles.select("entity_id", "page"), on="entity_id")
         .select("claim_id", "source_id", "page")
         .unique()
         .filter(pl.len().over("claim_id").is_between(2, _MOST_NAMES_IN_A_CLAIM))

@@ -22,7 +22,6 @@ NOTES = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("session_only", sa.Boolean, nullable=False),
     sa.Index("notes_by_agent", "agent", "created_at"),
-    info={"holds_text": True},
 )
 DECISIONS = sa.Table(
     "note_decisions",
