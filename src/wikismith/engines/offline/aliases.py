@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...core.claims import Name, Triple
-from .lexicon import FUNCTION_WORDS, NEVER_A_NAME
+from .lexicon import FUNCTION_WORDS, HEADS, NEVER_A_NAME
 
 _BRACKETED = re.compile(
     r" ?[(（] ?(?:the |or |abbreviated (?:as )?)?[\"“`]? ?([^()（）\[\],;\"”`]{2,80}?) ?[\"”`]?"
@@ -73,7 +73,7 @@ def spelled_out(acronym: str, words: str) -> str | None:
     pieces = list(_PIECE.finditer(words))[-(len(letters) + 4) :]
     for first in reversed(range(len(pieces) - 1)):
         lower = [piece[0].lower() for piece in pieces[first:]]
-        if letters in lower or lower[-1] in FUNCTION_WORDS:
+        if letters in lower or lower[-1] in FUNCTION_WORDS or lower[-1].endswith(("'s", "’s")):
             return None
         if (lower[0] not in NEVER_A_NAME or pieces[first][0].istitle()) and _spells(letters, lower):
             return words[pieces[first].start() :].removeprefix("The ")
@@ -109,7 +109,11 @@ def _cued(text: str, names: list[str]) -> Iterator[tuple[str, str]]:
     longest_first = sorted(names, key=len, reverse=True)[:_MOST_NAMES]
     for name in longest_first:
         start = text.find(name)
-        if start < 0 or any(name != other and other.endswith(name) for other in longest_first):
+        if (
+            start < 0
+            or name.lower() in HEADS
+            or any(name != other and other.endswith(name) for other in longest_first)
+        ):
             continue
         end = start + len(name) + text.startswith(tuple('"”`'), start + len(name))
         is_bracketed = text.startswith((" (", "("), end)

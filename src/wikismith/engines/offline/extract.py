@@ -2,8 +2,11 @@
 
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from ...core.claims import Claim, ClaimKind, Name, Triple
 from ...core.documents import Document
+from ...core.vocabulary import built_in_vocabulary
 from .aliases import stated_aliases
 from .definitions import coined_terms, defined_term, describes_its_document
 from .kinds import classify
@@ -14,6 +17,7 @@ from .triples import find_triples
 
 _LONGEST_LABEL = 80
 _UNASSERTED = ("opinion", "plan")
+_LASTING = ("is_a", "alias")
 _STRONGEST_FIRST = ("defined", "link", "proper", "acronym", "identifier", "capital", "phrase")
 
 
@@ -59,14 +63,48 @@ def _read(sentence: Sentence, finder: NameFinder, document: Document) -> Claim:
 
 
 def _claims(passage: Passage, parts: list[Claim], about: str) -> list[Claim]:
-    """One claim as a rule. A hope or a view that leans on a fact gets its own, so that neither takes
-    the other's kind into the graph."""
+    """One claim as a rule. But what can go out of date is parted from what else the passage asserts, and
+    so is a hope from a fact, since a claim has one status and one kind."""
     for number, part in enumerate(parts[1:], 1):
-        differs = (part.kind in _UNASSERTED) != (parts[0].kind in _UNASSERTED)
-        if differs and part.triples and passage.sentences[number].block.kind == "paragraph":
+        if passage.sentences[number].block.kind == "paragraph" and _must_part(parts[:number], part):
             before = _joined(Passage(passage.sentences[:number]), parts[:number], about)
-            return [before, _joined(passage, parts[number:], about)]
+            later = _claims(Passage(passage.sentences[number:]), parts[number:], about)
+            statement = _with_its_subject(later[0]) or f"{before.statement} {later[0].statement}"
+            return [before, replace(later[0], char_start=before.char_start, statement=statement), *later[1:]]
     return [_joined(passage, parts, about)]
+
+
+def _must_part(earlier: list[Claim], part: Claim) -> bool:
+    if not part.triples:
+        return False
+    if (part.kind in _UNASSERTED) != (earlier[0].kind in _UNASSERTED):
+        return True
+    asserted = [triple for claim in earlier for triple in claim.triples]
+    changeable = any(map(_can_change, (*asserted, *part.triples)))
+    return (
+        changeable and (bool(asserted) or earlier[0].kind == "definition") and bool(_with_its_subject(part))
+    )
+
+
+def _can_change(triple: Triple) -> bool:
+    vocabulary = built_in_vocabulary()
+    return (
+        triple.predicate in vocabulary
+        and triple.predicate not in _LASTING
+        and vocabulary[triple.predicate].holds != "forever"
+    )
+
+
+def _with_its_subject(claim: Claim) -> str | None:
+    """The statement with a name for its opening pronoun, where the triples have found which."""
+    pronoun, _, rest = claim.statement.partition(" ")
+    unnamed = {
+        end
+        for triple in claim.triples
+        for end in (triple.subject, triple.object)
+        if end[:1].isupper() and end not in rest
+    }
+    return f"{unnamed.pop()} {rest}" if pronoun in ("It", "He", "She") and len(unnamed) == 1 else None
 
 
 def _joined(passage: Passage, parts: list[Claim], about: str) -> Claim:

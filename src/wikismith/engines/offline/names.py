@@ -41,7 +41,7 @@ class NameFinder:
         if block.kind == "code":
             return []
         found = list(_linked(text, block))
-        if block.cells and text.startswith(block.cells[0][0]):
+        if block.cells and text.startswith(block.cells[0][0]):  # the keys are labels, not names
             for key, value in block.cells:
                 found += self._in_prose(
                     " ".join(value.split()), lists_people=bool(_PEOPLE_KEY.fullmatch(key))
@@ -80,7 +80,7 @@ class NameFinder:
         if not first[1:].islower() or (rest and (not run.opens or rest[0].isdigit())):
             return Name(run.text, "proper", run.category)
         if not rest:
-            is_name = capitalised * 2 > lower or (not run.opens and not lower)
+            is_name = bool(run.category) or capitalised * 2 > lower or (not run.opens and not lower)
             return Name(run.text, "proper" if is_name else "capital", run.category)
         if capitalised or first.lower() in GIVEN_NAMES:
             return Name(run.text, "proper", run.category)

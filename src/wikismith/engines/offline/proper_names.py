@@ -39,7 +39,7 @@ _DAYS = frozenset(word for word in lexicon.CALENDAR if word.endswith("day"))
 _KEY_WORDS = frozenset(("MUST", "SHOULD", "MAY", "SHALL", "NOT", "RECOMMENDS", "RECOMMEND", "AND", "OR"))
 _IS_SOMEWHERE = re.compile(r"(?:born|based|located|headquartered|lives?|lived|died|town|city) (?:in|of) $")
 _CAPITALS_THAT_ARE_NAMES = frozenset(("US", "WHO", "IT", "AS", "UN"))
-_SKIPPED_AT_THE_START = lexicon.FUNCTION_WORDS | lexicon.CALENDAR | lexicon.HONORIFICS
+_SKIPPED_AT_THE_START = lexicon.FUNCTION_WORDS | lexicon.CALENDAR | lexicon.HONORIFICS | {"advertisement"}
 
 
 class Run(NamedTuple):
@@ -135,7 +135,8 @@ def _trimmed(words: list[str], text: str, start: int) -> Run | None:
         category = "person"
     elif not category and _IS_SOMEWHERE.search(text, max(0, start - 20), start):
         category = "place"
-    return Run(" ".join(words), opens, category)
+    is_a_label = len(words) == 1 and text.startswith(":", end)
+    return Run(" ".join(words), opens or is_a_label, category)
 
 
 def _is_skipped(words: list[str], opens: bool) -> bool:
@@ -157,7 +158,7 @@ def _trails(word: str) -> bool:
 
 def category_of_name(words: list[str]) -> str:
     if len(words) < 2:
-        return ""
+        return "place" if words[0].lower() in lexicon.COUNTRIES else ""
     head = words[words.index("of") - 1] if "of" in words else words[-1]
     category = HEADS.get(head.lower().rstrip("."))
     first = words[0].lower()
@@ -169,7 +170,7 @@ def category_of_name(words: list[str]) -> str:
 
 
 def could_be_a_person(words: list[str]) -> bool:
-    return len(words) < 7 and all(
+    return sum(len(word) > 3 for word in words) < 5 and all(
         word in NAME_PARTICLES
         or word[0] in '"“”'
         or (word[0].isupper() and not word[-1].isdigit() and not _is_acronym(word))

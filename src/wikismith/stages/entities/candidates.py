@@ -7,7 +7,8 @@ from ...engines.offline.lexicon import FUNCTION_WORDS, HEADS, NEVER_A_NAME, any_
 from .spellings import is_lower, key_of, plural_of
 
 _LONGEST_NAME = 120
-_TEXT = pl.col("text")
+_ONE_CAPITAL = r"^\p{Lu}\p{Ll}+$"
+_TEXT, _KEY = pl.col("text"), pl.col("key")
 
 
 def tidy(text: pl.Expr) -> pl.Expr:
@@ -23,12 +24,21 @@ def offered_names(claims: pl.DataFrame, triples: pl.DataFrame, vocabulary: Vocab
     keeps_its_marks = pl.col("is_code") & _TEXT.str.contains(r"^[^\p{Lu}]+$|^\D*[.-]\D*$")
     spellings = (
         offered.group_by("text")
-        .agg(is_code=(pl.col("basis") == "identifier").sum() * 2 > (pl.col("basis") != "defined").sum())
+        .agg(
+            uses=pl.len(),
+            sure=(pl.col("basis") != "capital").sum(),
+            is_code=(pl.col("basis") == "identifier").sum() * 2 > (pl.col("basis") != "defined").sum(),
+        )
         .filter(_TEXT.str.len_chars().is_between(2, _LONGEST_NAME), _TEXT.str.contains(r"\pL"))
         .filter(~_TEXT.str.to_lowercase().is_in(NEVER_A_NAME) | _TEXT.is_in(["US", "WHO", "IT"]))
-        .select("text", key=pl.when(keeps_its_marks).then(_TEXT.str.to_lowercase()).otherwise(key_of(_TEXT)))
+        .select(
+            "text",
+            "uses",
+            "sure",
+            key=pl.when(keeps_its_marks).then(_TEXT.str.to_lowercase()).otherwise(key_of(_TEXT)),
+        )
     )
-    offered = offered.join(_pool_plurals(spellings), on="text", maintain_order="left")
+    offered = offered.join(_pool_plurals(_part_run_together(spellings)), on="text", maintain_order="left")
     return offered.with_columns(claims.select("source", "wording")[offered["row"]])
 
 
@@ -61,15 +71,29 @@ def _cut_as_named(ends: pl.DataFrame, named: pl.DataFrame) -> pl.DataFrame:
     return ends.join(miscut, on=["row", "text"], how="anti", maintain_order="left")
 
 
+def _part_run_together(spellings: pl.DataFrame) -> pl.DataFrame:
+    """ "OpenAI" is "Open AI" and "lockfile" is "lock file", but "Robinhood" is not "Robin Hood"."""
+    spaced = spellings.filter(_TEXT.str.contains(" "), ~_TEXT.str.starts_with("The "))["key"].implode()
+    joined = spellings.filter(_TEXT.str.contains(r"^\p{Ll}+$|^\S+\p{Lu}\S*$"))["key"].implode()
+    is_apart = (
+        _TEXT.str.contains(_ONE_CAPITAL) & _KEY.is_in(spaced) & ~_KEY.is_in(joined) & (pl.col("sure") > 0)
+    )
+    return spellings.with_columns(key=pl.when(is_apart).then(_KEY + "+").otherwise(_KEY))
+
+
 def _pool_plurals(spellings: pl.DataFrame) -> pl.DataFrame:
-    """A common noun's plural takes the singular's key. "Williams" and "Windows" keep their own."""
+    """A common noun's plural takes the singular's key. "Williams" and "Gates" keep their own."""
     last_word = _TEXT.str.extract(r" (\w+)$").str.to_lowercase()
     countable = spellings.filter(is_lower(_TEXT) | last_word.is_in(list(HEADS)))
     singulars = (
-        countable.select(singular="key", key=plural_of(pl.col("key")))
-        .filter(pl.col("singular").str.len_chars() > 2, ~pl.col("key").str.ends_with("ics"))
+        countable.select(singular="key", key=plural_of(_KEY))
+        .filter(pl.col("singular").str.len_chars() > 2, ~_KEY.str.ends_with("ics"))
         .group_by("key")
         .agg(pl.col("singular").max())
-        .join(spellings.filter(is_lower(_TEXT) | _TEXT.str.contains(" ")), on="key", how="semi")
     )
-    return spellings.join(singulars, on="key", how="left").select("text", key=pl.coalesce("singular", "key"))
+    as_nouns = spellings.filter(is_lower(_TEXT)).group_by("key").agg(as_noun=pl.col("uses").sum())
+    spellings = spellings.join(singulars, on="key", how="left").join(as_nouns, on="key", how="left")
+    is_a_noun = (
+        is_lower(_TEXT) | _TEXT.str.contains(" ") | (pl.col("as_noun").fill_null(0) >= pl.col("sure") * 3)
+    )
+    return spellings.select("text", key=pl.coalesce(pl.when(is_a_noun).then("singular"), "key"))

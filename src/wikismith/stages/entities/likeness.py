@@ -56,6 +56,15 @@ def stated_aliases(triples: pl.DataFrame, spellings: pl.DataFrame, documents: pl
     return pl.concat([_proposals(stated, reason), _proposals(declared, DECLARED)])
 
 
+def used_together(stated: pl.DataFrame, uses: pl.DataFrame) -> pl.DataFrame:
+    """A source that uses an acronym beside its full form bears it out, without spelling it out."""
+    pairs = stated.filter(reason=ACRONYM).select("long", "short").unique()
+    with_long = pairs.join(uses, left_on="long", right_on="key")
+    return _proposals(
+        with_long.join(uses, left_on=["source", "short"], right_on=["source", "key"], how="semi"), INITIALS
+    )
+
+
 def legal_suffixes(uses: pl.DataFrame) -> pl.DataFrame:
     """`uses` has a row for each name in each source: source, row, text, key and category."""
     firms = uses.filter(_TEXT.str.contains(LEGAL_SUFFIX), _TEXT.str.contains(r"^\p{Lu}"))
@@ -79,6 +88,7 @@ def full_names(uses: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
         plausible=~first.str.strip_suffix(".").is_in(lexicon.PLACE_MODIFIERS | lexicon.NATIONALITIES)
         & ~last.is_in(list(lexicon.HEADS))
         & ~_TEXT.str.contains(LEGAL_SUFFIX)
+        & (_TEXT.str.count_matches(r"\p{Lu}\p{Ll}+ ") < 3)
         & (commonness(first.str.replace("-.*", "")) < _TOO_COMMON_FOR_A_GIVEN_NAME)
     ).with_columns(first=key_of(pl.col("first")), last=key_of(pl.col("last")))
     names = names.join(texts, on="text").filter((pl.col("category") == "person") | pl.col("plausible"))
@@ -136,7 +146,9 @@ def _endings(longer: pl.DataFrame) -> pl.DataFrame:
     """ "The Council" and "the Steering Council" after "the Acme Steering Council"."""
     bodies = longer.filter((pl.col("category") != "place"), ~_TEXT.str.contains(r" \p{Ll}|\d"))
     last_word = _TEXT.str.extract(r" (\S+)$")
-    is_a_team = last_word.str.ends_with("s") & (pl.col("category") == "organisation")
+    is_a_team = last_word.str.contains(r"[^se]s$|[^v]es$") & ~last_word.str.to_lowercase().is_in(
+        list(lexicon.HEADS)
+    )
     bodies = bodies.filter(last_word.str.to_lowercase().is_in(_BODIES) | is_a_team)
     of_three = bodies.filter(~_WORDS.list.first().str.to_lowercase().is_in(lexicon.PLACE_MODIFIERS))
     endings = [

@@ -4,10 +4,10 @@ import polars as pl
 
 from . import likeness
 from .groups import Groups, Merge
-from .spellings import LEGAL_SUFFIX, numbers_in
+from .spellings import LEGAL_SUFFIX, commonness, numbers_in
 
 _MOST_CLAIMS_SHOWN = 3
-_SAID_OUTRIGHT = [likeness.ACRONYM, likeness.STATED, likeness.DECLARED, likeness.SUFFIX, likeness.MIDDLE_NAME]
+_ORDINARY = 3.5  # a name as common as this in English has many bearers
 
 
 def merge_names(
@@ -16,68 +16,99 @@ def merge_names(
     """Joins groups, and returns the meanings that hold in one source only: source, key and meaning."""
     people = likeness.full_names(uses, claims)
     spelled = pl.concat([likeness.legal_suffixes(uses), likeness.middle_names(people)])
-    local = [_weigh(spelled, uses, groups), _weigh(stated, uses, groups)]
+    stated = pl.concat([stated, likeness.used_together(stated, uses)])
+    names = uses.group_by("key").agg(
+        pl.col("text", "row", "category").min(), users=pl.col("source").n_unique()
+    )
+    names = names.with_columns(numbers=numbers_in(pl.col("text")), commonness=commonness(pl.col("text")))
+    local = [_weigh(spelled, names, groups), _weigh(stated, names, groups)]
     root = groups.roots(pl.col("key"))
     short = likeness.short_forms(uses.with_columns(root=root), people.with_columns(root=root), claims)
-    local.append(_weigh(short, uses, groups))
-    _doubt_near_spellings(uses, groups)
+    local.append(_weigh(short, names, groups))
+    _doubt_near_spellings(names, groups)
     return pl.concat(local).unique(["source", "key"], keep="first", maintain_order=True)
 
 
-def _weigh(proposals: pl.DataFrame, uses: pl.DataFrame, groups: Groups) -> pl.DataFrame:
-    proposals = proposals.with_columns(groups.roots(pl.col("long")))
-    names = uses.group_by("key").agg(
-        numbers=numbers_in(pl.col("text").min()), users=pl.col("source").n_unique()
-    )
+def _weigh(proposals: pl.DataFrame, names: pl.DataFrame, groups: Groups) -> pl.DataFrame:
     pairs = (
-        proposals.group_by("short", "long")
+        proposals.with_columns(groups.roots(pl.col("long")))
+        .group_by("short", "long")
         .agg(
             pl.col("reason").min(),
             sources=pl.col("source").unique().sort(),
+            support=pl.col("source").n_unique(),
             rows=pl.col("row").drop_nulls().unique().sort().head(_MOST_CLAIMS_SHOWN),
         )
         .join(names, left_on="short", right_on="key", how="left")
         .join(names.select(long="key", long_numbers="numbers"), on="long", how="left")
-        .with_columns(support=pl.col("sources").list.len(), users=pl.col("users").fill_null(0))
+        .with_columns(
+            pl.col("users", "commonness").fill_null(0), all_support=pl.col("support").sum().over("short")
+        )
     )
-    support, users, all_support = pl.col("support"), pl.col("users"), pl.col("support").sum().over("short")
-    # Two letters, or a part of a name, can mean something else in a source that never explains it.
-    is_safe = pl.col("reason").is_in(_SAID_OUTRIGHT) & (pl.col("short").str.len_chars() > 2)
-    is_surname = ~pl.col("reason").is_in([likeness.GIVEN_NAME, likeness.SHORTENED])
-    is_usual = (support >= users) | (is_surname & (support * 2 > users))
-    pairs = pairs.select(
+    numbers, long_numbers = pl.col("numbers"), pl.col("long_numbers")
+    renumbered = (numbers != long_numbers) & (numbers != "") & (long_numbers != "")
+    pairs = pairs.filter(~renumbered.fill_null(False)).select(
         "long",
         "short",
         "reason",
         "rows",
         "sources",
-        renumbered=(pl.col("numbers") != pl.col("long_numbers")).fill_null(False)
-        & (pl.col("numbers") != "")
-        & (pl.col("long_numbers") != ""),
-        everywhere=((support == all_support) & (is_safe | is_usual))
-        | (is_safe & (support * 4 >= all_support * 3)),
-        unexplained=(users > all_support) & (support == all_support) & is_surname,
-    ).sort("short", "everywhere", "long")
-
+        everywhere=_holds_everywhere(),
+        doubtful=_is_worth_asking(),
+    )
     local = []
-    for long, short, reason, rows, sources, renumbered, everywhere, unexplained in pairs.iter_rows():
-        if renumbered or groups.is_ruled_out(long, short):
+    for long, short, reason, rows, sources, everywhere, doubtful in pairs.sort(
+        "short", "everywhere", "long"
+    ).iter_rows():
+        if groups.is_ruled_out(long, short):
             continue
         if everywhere:
             groups.join(Merge(long, short, "merged", reason, rows))
         elif groups.root(long) != groups.root(short):
-            local += [(source, short, long) for source in sources]
-            groups.merges.append(Merge(long, short, "merged", f"{reason}; only where that holds", rows))
-            if unexplained:
+            if reason != likeness.SUFFIX:
+                local += [(source, short, long) for source in sources]
+                groups.merges.append(Merge(long, short, "merged", f"{reason}; only in such sources", rows))
+            if doubtful:
                 groups.doubt(long, short, "some sources use the short name without the full one", rows)
     return pl.DataFrame(local, {"source": pl.UInt32, "key": pl.String, "meaning": pl.String}, orient="row")
 
 
-def _doubt_near_spellings(uses: pl.DataFrame, groups: Groups) -> None:
+def _holds_everywhere() -> pl.Expr:
+    """Whether the short name means the same in the sources that do not show it. `support` counts those that
+    do, `all_support` those that show any meaning, and `users` all that have the name."""
+    reason, support, users = pl.col("reason"), pl.col("support"), pl.col("users")
+    is_unrivalled = support == pl.col("all_support")
+    leads = support * 4 >= pl.col("all_support") * 3
+    is_rare = pl.col("commonness") < _ORDINARY
+    is_shared = support * 5 >= users
+    return (
+        pl.when(reason.is_in([likeness.STATED, likeness.DECLARED, likeness.MIDDLE_NAME]))
+        .then(leads)
+        .when(reason == likeness.ACRONYM)
+        .then(leads & ((pl.col("short").str.len_chars() > 2) | is_shared))
+        .when(reason == likeness.INITIALS)
+        .then(leads & (is_shared | pl.col("long").str.starts_with("united")))
+        .when(reason == likeness.SUFFIX)
+        .then(is_unrivalled & (is_rare | is_shared | (pl.col("category") == "organisation")))
+        .when(reason == likeness.SURNAME)
+        .then(is_unrivalled & ((support * 2 > users) | (is_rare & is_shared)))
+        .otherwise(is_unrivalled & is_rare & (support >= users) & (reason != likeness.GIVEN_NAME))
+    )
+
+
+def _is_worth_asking() -> pl.Expr:
+    reason, support = pl.col("reason"), pl.col("support")
+    is_open = (pl.col("users") > support) & (support == pl.col("all_support"))
+    is_likely = reason.is_in([likeness.ACRONYM, likeness.INITIALS]) | (
+        (reason == likeness.SURNAME) & (support * 2 >= pl.col("users"))
+    )
+    return (reason == likeness.SUFFIX) | (is_open & is_likely)
+
+
+def _doubt_near_spellings(names: pl.DataFrame, groups: Groups) -> None:
     """Names are blocked by a rough outline, and each is set against its block's most used name only."""
     text = pl.col("text")
-    names = uses.group_by("key").agg(text.min(), pl.col("row").min(), users=pl.len())
-    names = names.filter(text.str.contains(r"^\p{Lu}\p{Ll}.* \p{Lu}"), numbers_in(text) == "")
+    names = names.filter(text.str.contains(r"^\p{Lu}\p{Ll}.* \p{Lu}"), numbers="")
     outline = text.str.replace(LEGAL_SUFFIX, "").str.replace_all(r" \p{Lu}\.", "").str.to_lowercase()
     doubled = {letter * 2: letter for letter in "bcdfglmnprstz"} | {"ph": "f", "ck": "k", "y": "i", " ": ""}
     blocks = names.with_columns(outline=outline.str.replace_many(doubled)).filter(

@@ -4,11 +4,11 @@ import polars as pl
 
 from ...core.ids import make_id
 from .homonyms import SENSE
-from .spellings import is_lower
+from .spellings import LEGAL_SUFFIX, is_lower
 
 _TEXT = pl.col("text")
 _WEIGHT_OF_A_DEFINITION = 20
-_SHORT_FORM_PREFERRED = 5  # an acronym is the name once it is this many times as common as the rest
+_SHORT_FORM_PREFERRED = 5  # a short form is the name once it is this many times as common as the rest
 
 
 def categories_of(offered: pl.DataFrame) -> pl.DataFrame:
@@ -80,9 +80,10 @@ def _usual_names(used: pl.DataFrame) -> pl.DataFrame:
     """The most used spelling of the full form, in the singular; or an acronym that has displaced it."""
     uses = pl.col("uses")
     is_full = pl.col("form") == pl.col("key").str.replace(SENSE + ".*", "")
-    is_acronym = _TEXT.str.contains(r"^\S*\p{Lu}\S*\p{Lu}$") & ~is_full & pl.col("everywhere")
+    is_a_firm = _TEXT.str.contains(LEGAL_SUFFIX).any().over("key")
+    is_short = (_TEXT.str.contains(r"^\S*\p{Lu}\S*\p{Lu}$") | is_a_firm) & ~is_full & pl.col("everywhere")
     ranked = used.with_columns(
-        displaces=is_acronym & (uses >= _SHORT_FORM_PREFERRED * (uses.sum().over("key") - uses)) & (uses > 9),
+        displaces=is_short & (uses >= _SHORT_FORM_PREFERRED * (uses.sum().over("key") - uses)) & (uses > 9),
         is_full=is_full,
         is_singular=~_TEXT.str.ends_with("s"),
         # A body's name keeps its capitals, even where prose often drops them.

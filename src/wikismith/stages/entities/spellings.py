@@ -7,7 +7,7 @@ import polars as pl
 LEGAL_SUFFIX = (
     r"(?i),? (?:ltd|limited|inc|incorporated|corp|corporation|co|company|llc|llp|plc|gmbh|ag|s\.?a|b\.?v)\.?$"
 )
-_ACRONYM = r"^(?:\p{Lu}[.&]?){2,}s?$"
+_ACRONYM = r"^(?:\p{Lu}[.&-]?){2,}s?$"
 _RESPELLINGS = {  # "\n" stands for the end of the name
     " limited\n": " ltd",
     " incorporated\n": " inc",
@@ -35,7 +35,7 @@ def key_of(text: pl.Expr) -> pl.Expr:
         .str.replace_many(dict.fromkeys(" \n\t.,'’\"“”`‐–-", ""))
         .str.replace_all(r"(\pL)0*(\d)", "$1 $2")
     )
-    letters = plain.str.replace_all(".", "", literal=True).str.strip_suffix("s")
+    letters = plain.str.replace_all(r"[.-]", "").str.strip_suffix("s")
     return pl.when(plain.str.contains(_ACRONYM)).then(letters).otherwise(folded)
 
 
