@@ -26,7 +26,7 @@ def test_a_saved_answer_is_linked_and_searchable_but_never_evidence(own_wiki):
 
 
 def test_it_survives_a_rename_is_flagged_by_a_change_and_withdrawn_by_a_retraction(own_wiki):
-    own_wiki.configure("").cli("ask", QUESTION, "--save")
+    own_wiki.cli("ask", QUESTION, "--save")
     raw = own_wiki.root / "raw"
     (raw / "open" / "april.md").rename(raw / "spring.md")
     own_wiki.add({"june.md": "---\ndate: 2025-06-01\n---\nBilling migrated from PostgreSQL to SQLite.\n"})

@@ -31,7 +31,7 @@ def test_a_link_outranks_a_better_match_of_words(reader):
         ("jose muller", "open/code.md"),
         ("C++", "open/code.md"),
         ("ＭｙＳＱＬ migrating", "open/april.md"),
-        ('"salt lantern" AND NOT (x* OR col:^', "open/film.md"),
+        ('"salt lantern" AND NOT (zz* OR col:^', "open/film.md"),
     ],
 )
 def test_any_script_and_punctuation(reader, query, source):

@@ -65,7 +65,9 @@ def _shortest(catalog: Catalog, start: str, end: str) -> list[dict[str, Any]]:
     for _ in range(MOST_STEPS):
         reached = frontier.select(pl.col("to").alias("from"), "total")
         sentences = reached.join(mentions.select("claim_id", pl.col("to").alias("from")), on="from")
-        hops = pl.concat([reached.join(facts, on="from"), sentences.join(mentions, on="claim_id")], how="diagonal")
+        hops = pl.concat(
+            [reached.join(facts, on="from"), sentences.join(mentions, on="claim_id")], how="diagonal"
+        )
         bound = best.filter(to=end)["total"].min() or float("inf")
         frontier = (
             hops.with_columns(total=pl.col("total") + pl.col("cost"))

@@ -6,12 +6,12 @@ from msgspec import structs
 
 from ...build.exports import run_export
 from ...build.publish import publish
-from ...build.steps import STEPS, open_context, run_step
+from ...build.steps import STEPS, newest_output, open_context, run_step
 from ...core.errors import Refused, WikismithError
 from ...core.ids import make_id
 from ...core.options import BuildOptions
 from ...core.settings import PRIVATE_SCOPE, EngineName
-from ...core.workspace import Workspace
+from ...core.workspace import OWNER, Workspace
 from ...store.lock import workspace_lock
 from ...store.manifests import published_manifest, published_view
 from ...store.record import Record, now
@@ -100,10 +100,16 @@ def _answer_id(question: str, scope: str) -> str:
 
 def _refresh_pages(workspace: Workspace) -> None:
     """Runs the steps from wiki_pages on. It reads nothing new from raw/, and spends nothing."""
-    options = BuildOptions(engine=cast(EngineName, published_manifest(workspace).engine), max_cost=0)
+    manifest = published_manifest(workspace)
+    options = BuildOptions(engine=cast(EngineName, manifest.engine), max_cost=0)
     try:
         with workspace_lock(workspace), open_context(workspace, options) as context:
-            for step in STEPS[STEPS.index("wiki_pages") :]:
+            first = STEPS.index("wiki_pages")
+            upstream = newest_output(workspace, STEPS[first - 1])
+            is_published = upstream.views[OWNER]["claims"] == manifest.views[OWNER]["claims"]
+            if not is_published or upstream.scopes != workspace.settings.audiences:
+                return  # more has changed than an answer, and that is for a build to publish
+            for step in STEPS[first:]:
                 run_step(context, step)
             publish(context)
             if (workspace.exports() / "site").is_dir():
