@@ -5,6 +5,7 @@ import polars as pl
 from ...core.claims import Triple
 from ...core.vocabulary import Vocabulary
 from ...store.tables import View
+from .timeline import VERSION
 
 _ISO_DATE = r"^\d{3,4}(?:-\d\d){0,2}$"
 _EVENT = (
@@ -111,28 +112,31 @@ def _timed(triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
 def _made_specific(triples: pl.DataFrame) -> pl.DataFrame:
     """ "Billing moved from MySQL to PostgreSQL" is about `uses` if Billing is known to use either."""
     predicate = pl.col("predicate")
+    held = triples.filter(predicate.is_in(_MEANINGS), pl.col("value").ne_missing(pl.col("replaced")))
+    unversioned = held.with_columns(value=pl.col("object").str.replace(VERSION, ""))
     known = (
-        triples.filter(predicate.is_in(_MEANINGS), pl.col("value").ne_missing(pl.col("replaced")))
+        pl.concat([held, unversioned])
         .group_by("subject_key", "value")
         .agg(meaning=predicate.cast(pl.Enum(_MEANINGS)).min())
     )
+
+    def meaning_of(column: str) -> pl.Series:
+        ends = triples.select("subject_key", value=column)
+        return ends.join(known, on=["subject_key", "value"], how="left", maintain_order="left")["meaning"]
+
+    old, new = pl.coalesce(meaning_of("replaced"), meaning_of("replaces")), meaning_of("value")
     players = triples.filter(predicate="plays_for")["subject_key"].implode()
     to_a_team = pl.col("subject_key").is_in(players) & ((predicate != "moved_to") | pl.col("replaced").is_not_null())
-    likeliest = pl.min_horizontal("meaning", "meaning_right").cast(pl.String)
+    likeliest = pl.min_horizontal(old, new).cast(pl.String)
     meant = (
         pl.when(predicate.is_in(_VAGUE) & to_a_team & likeliest.is_in(_VAGUE).fill_null(True))
         .then(pl.lit("plays_for"))
         .when(predicate.is_in(_VAGUE))
         .then(likeliest)
-        .when((predicate == "uses") & pl.col("meaning").is_in(["depends_on", "written_in"]))
-        .then(pl.col("meaning").cast(pl.String))
+        .when((predicate == "uses") & old.is_in(["depends_on", "written_in"]))
+        .then(old.cast(pl.String))
     )
-    return (
-        triples.join(known, left_on=["subject_key", "replaced"], right_on=["subject_key", "value"], how="left", maintain_order="left")
-        .join(known, on=["subject_key", "value"], how="left", maintain_order="left")
-        .with_columns(predicate=pl.coalesce(meant, predicate))
-        .drop("meaning", "meaning_right")
-    )
+    return triples.with_columns(predicate=pl.coalesce(meant, predicate))
 
 
 def _ended_statuses(triples: pl.DataFrame) -> pl.DataFrame:

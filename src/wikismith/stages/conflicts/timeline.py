@@ -10,7 +10,7 @@ from .periods import Assertion, Dispute, Period, Settlement, is_before, period_o
 
 _LATER_VALUE = "a later claim gives another value"
 _STATED_CHANGE = "another claim says that this has changed"
-_VERSION = re.compile(r" v?\d[\d.]*$")
+VERSION = r" v?\d[\d.]*$"  # a change from MySQL also ends "MySQL 8"
 
 
 def settle(assertions: list[Assertion], holds: Holds) -> Settlement:
@@ -45,8 +45,8 @@ class _Timeline:
         self._held = held.keys()
         self._versions: dict[str, list[str]] = defaultdict(list)
         for value, name in held.items():
-            if _VERSION.search(name):
-                self._versions[_VERSION.sub("", name).casefold()].append(value)
+            if re.search(VERSION, name):
+                self._versions[re.sub(VERSION, "", name).casefold()].append(value)
 
     def join(self, assertion: Assertion) -> None:
         if assertion.value not in self._open:

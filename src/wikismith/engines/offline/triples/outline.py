@@ -14,6 +14,7 @@ from .titles import HEADS, title_span
 from .words import FILLERS, KINDS, NEVER_NAMES
 
 _TIME_MARK = "\0"
+_NOT_KEPT_AS_IT_IS = KINDS | FILLERS | HONORIFICS | {_TIME_MARK, "N", *",:-–—"}
 _TIME = re.compile(rf"\b(?:{TIME})")
 _MAY_HOLD_A_TIME = re.compile(
     r"\d{4}|day\b|[Ll]ast |[Tt]his |[Nn]ext | ago|ffective| [JFMASOND][aepuco][nbrylgptvc]|t present"
@@ -44,7 +45,7 @@ class Outline:
 
     def between(self, start: int, end: int | None = None) -> str:
         """The words, each followed by a space."""
-        return "".join(f"{word} " for word in self.words[start:end])
+        return " ".join([*self.words[start:end], ""])
 
 
 def make_outline(sentence: str, names: Sequence[Name], today: str) -> Outline:
@@ -58,6 +59,9 @@ def make_outline(sentence: str, names: Sequence[Name], today: str) -> Outline:
     times = (read_time(phrase, today) for phrase in phrases)
     outline = Outline()
     for word, spelled in _pieces(_TOKEN.findall(text), names):
+        if word not in _NOT_KEPT_AS_IT_IS:
+            outline.add(word, spelled)
+            continue
         last = outline.at(len(outline.words) - 1)
         if word == _TIME_MARK:
             time = next(times)
@@ -78,9 +82,15 @@ def _pieces(tokens: list[str], names: Sequence[Name]) -> Iterator[tuple[str, str
     lowered = [token.lower() for token in tokens]
     spans = (title_span(tokens, lowered, at) for at, word in enumerate(lowered) if word in HEADS)
     titles = dict(span for span in spans if span)
-    known = _known_names(names)
+    known, described = _known_names(names), not KINDS.isdisjoint(lowered)
     at = 0
     while at < len(tokens):
+        token = tokens[at]
+        is_plain = token == lowered[at] and token.isalpha() and token not in known and at not in titles
+        if is_plain and not (described and lowered[at - 1] in ("the", "our")):
+            yield token, token
+            at += 1
+            continue
         if at in titles:
             end, word = titles[at], "O"
         elif lowered[at] in HONORIFICS:
