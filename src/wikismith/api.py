@@ -1,27 +1,40 @@
-"""The Python API."""
+"""The Python API. Results are frozen structs, with the fields that the commands print under --json."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from .build import inbox
+from .build.scaffold import init_workspace
+from .core.agents import make_agent
 from .core.options import BuildOptions
 from .core.settings import EngineName
 from .core.workspace import Workspace
-from .query.sql import run_sql
+from .query.brief import Brief
+from .query.findings import Finding, published_findings
+from .query.newest import newest_reader
+from .query.reader import Reader
+from .query.search import Grouping, Hit
 from .query.status import Status, workspace_status
+from .query.trace import Trace
+from .store.record import Record
+from .store.record.notes import Note
 
 
 class Wiki:
-    """A workspace, as its owner or one audience sees it."""
+    """A workspace, as its owner or one audience sees it. Each call reads the newest snapshot."""
 
     def __init__(self, path: str | Path | None = None, *, audience: str | None = None) -> None:
-        workspace = Workspace.open(path)
-        self.path = workspace.root
-        self._audience = workspace.resolve_audience(audience)
+        self.path = Workspace.open(path).root
+        self._audience_name = audience
+        self._last_reader: Reader | None = None
+        self._open()
 
-    @property
-    def _workspace(self) -> Workspace:
-        return Workspace.open(self.path)
+    @classmethod
+    def init(cls, path: str | Path) -> "Wiki":
+        """Start a workspace. Files that are already there are left alone."""
+        init_workspace(Path(path).expanduser())
+        return cls(path)
 
     def build(
         self,
@@ -36,19 +49,67 @@ class Wiki:
         """Compile raw/ through Dagster. What failed or is pending is in the result's `problems`."""
         from .pipelines.runner import run_build
 
-        run_build(
-            self._workspace, BuildOptions(engine, max_cost, batch, sample, tuple(refresh), allow_removals)
-        )
+        options = BuildOptions(engine, max_cost, batch, sample, tuple(refresh), allow_removals)
+        run_build(Workspace.open(self.path), options)
         return self.status()
 
     def status(self) -> Status:
-        return workspace_status(self._workspace, self._audience)
-
-    def sql(self, query: str) -> list[dict[str, Any]]:
-        return run_sql(self._workspace, self._audience, query)
+        return workspace_status(*self._open())
 
     def verify(self) -> list[str]:
         """How the published snapshot differs from a clean rebuild; empty if it does not."""
         from .build.verify import verify
 
-        return verify(self._workspace, self._audience or None)
+        return verify(self._open()[0], self._audience_name)
+
+    def lint(self) -> list[Finding]:
+        return published_findings(*self._open())
+
+    def sql(self, query: str, *, as_of: str | None = None) -> list[dict[str, Any]]:
+        from .query.sql import run_sql
+
+        return run_sql(*self._open(), query, as_of)
+
+    def search(
+        self, query: str, *, k: int = 10, by: Grouping = "claim", as_of: str | None = None
+    ) -> list[Hit]:
+        return self._reader().search(query, k, by, as_of)
+
+    def trace(self, id: str) -> Trace:
+        """From a page, edge, training row or claim down to its quotes; from a source, up."""
+        return self._reader().trace(id)
+
+    def brief(self, task: str, *, tokens: int = 1000) -> Brief:
+        return self._reader().brief(task, tokens)
+
+    def remember(
+        self,
+        text: str,
+        *,
+        agent: str = "owner",
+        session: str = "default",
+        scope: str | None = None,
+        session_only: bool = False,
+    ) -> Note:
+        """Store a note in the inbox. Others see it once the nightly job has promoted it."""
+        workspace, audience = self._open()
+        author = make_agent(workspace, agent, audience, writes=True, scope=scope)
+        with Record.open(workspace) as record:
+            return inbox.remember(workspace, record, author, session, text, session_only)
+
+    def recall(
+        self, query: str = "", *, agent: str = "owner", session: str | None = None, k: int = 20
+    ) -> list[Note]:
+        """An agent's own notes."""
+        workspace, audience = self._open()
+        author = make_agent(workspace, agent, audience, writes=False)
+        with Record.open(workspace) as record:
+            return inbox.recall(workspace, record, author, query, session, k)
+
+    def _open(self) -> tuple[Workspace, str]:
+        workspace = Workspace.open(self.path)
+        return workspace, workspace.resolve_audience(self._audience_name)
+
+    def _reader(self) -> Reader:
+        self._last_reader = newest_reader(*self._open(), self._last_reader)
+        return self._last_reader

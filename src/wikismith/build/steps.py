@@ -148,7 +148,7 @@ def _compute(context: Context, plan: Plan, shards: Sequence[Files]) -> Generatio
     for audience, files in _inputs(context.workspace, plan).items():
         view, own_context = View(store, files, audience), replace(context, audience=audience)
         tables = stage(view, own_context)
-        left = [own_context.unfinished(), *(pl.read_parquet(store.path(s["unfinished"])) for s in shards)]
+        left = [own_context.unfinished(), *(View(store, shard, OWNER).read("unfinished") for shard in shards)]
         if any(table.height for table in left) or "unfinished" not in files:
             reusable &= not any(table.height for table in left)
             earlier = [view.read("unfinished")] if "unfinished" in files else []

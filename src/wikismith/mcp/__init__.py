@@ -1,0 +1,1 @@
+"""Serves a wiki to agents over the Model Context Protocol."""
