@@ -22,16 +22,16 @@ _FURTHEST_RUN_ON = 8  # blocks
 def page_blocks(
     lines: list[Line], body: float, largest: float, known: Container[str], locator: str
 ) -> Iterator[Block]:
+    text: list[Line] = []
     for is_table, group in groupby(_rows(lines), key=lambda cells: len(cells) > 1):
         rows = list(group)
         if is_table and len(rows) > 1:
+            yield from (_block(paragraph, body, largest, known, locator) for paragraph in _paragraphs(text))
             yield from table_blocks(_grid(rows, locator))
-            continue
-        whole = [
-            row[0]._replace(text=" ".join(cell.text for cell in row), right=row[-1].right) for row in rows
-        ]
-        for paragraph in _paragraphs(whole):
-            yield _block(paragraph, body, largest, known, locator)
+            text = []
+        else:
+            text += map(_whole, rows)
+    yield from (_block(paragraph, body, largest, known, locator) for paragraph in _paragraphs(text))
 
 
 def run_on(blocks: list[Block], block: Block, known: Container[str]) -> None:
@@ -72,7 +72,18 @@ def _rows(lines: list[Line]) -> list[list[Line]]:
             rows[-1].append(line)
         else:
             rows.append([line])
-    return rows
+    return [cells if _has_wide_gap(cells) else [_whole(cells)] for cells in rows]
+
+
+def _has_wide_gap(cells: list[Line]) -> bool:
+    """Otherwise it is only a justified line with loose spaces."""
+    gaps = (max(after.left - cell.right, cell.left - after.right) for cell, after in pairwise(cells))
+    return any(gap > 2.2 * cells[0].size for gap in gaps)
+
+
+def _whole(cells: list[Line]) -> Line:
+    left, right = min(cell.left for cell in cells), max(cell.right for cell in cells)
+    return cells[0]._replace(text=" ".join(cell.text for cell in cells), left=left, right=right)
 
 
 def _grid(rows: list[list[Line]], locator: str) -> Iterator[GridRow]:
