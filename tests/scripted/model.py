@@ -47,6 +47,7 @@ class ScriptedModel:
         self.batches = {}
         self.batches_end = True  # set it to False to keep batches in progress
         self.key = KEY
+        self.retry_after = "0"
         self.most_in_flight = 0
         self._in_flight = 0
         self._turns = Counter()

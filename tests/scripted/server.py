@@ -116,7 +116,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(content)))
         if status == 429:
-            self.send_header("retry-after", "0")
+            self.send_header("retry-after", self.server.model.retry_after)
         self.end_headers()
         self.wfile.write(content[: len(content) // 2] if dropped else content)
         self.close_connection |= dropped

@@ -12,7 +12,7 @@ from .ids import digest
 from .schemas import columns
 from .schemas.claims import CLAIMS, REVISION_CLAIMS
 
-_SET_FOR_EACH_SOURCE = ("claim_id", "source_id", "status", "reason", "date")
+_SET_FOR_EACH_SOURCE = ("claim_id", "source_id", "status", "reason", "checked_by", "date")
 FOUND = columns(
     name=int,  # 60 bits made from the claim's words; mixed with its source's path, they give its id
     block_date=str,
@@ -64,7 +64,7 @@ def claim_rows(document: Document, claims: list[Claim], **shared: str) -> list[d
 def _locator(block: Block, offset: int) -> str | None:
     place = block.locator or (f"line {block.line_at(offset)}" if block.line else None)
     if block.kind == "image":
-        return f"image, {place}" if place else "image"
+        return f"image, {place}" if place not in (None, "picture") else "image"
     return place
 
 
@@ -83,4 +83,5 @@ def with_ids(claims: pl.DataFrame) -> pl.DataFrame:
         date=pl.coalesce("block_date", "date"),
         status=pl.lit("current"),
         reason=pl.lit(None, pl.String),
+        checked_by=pl.lit(None, pl.String),
     ).select(REVISION_CLAIMS.names())

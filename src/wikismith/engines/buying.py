@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, closing
+from dataclasses import replace
 
 from ..core.errors import Refused
 from ..core.progress import report
@@ -83,7 +84,8 @@ class Purchase:
             bad_replies += 1
             if status == "refused" or bad_replies > min(_BAD_REPLIES - 1, self._settings.retries):
                 return Unfinished("failed", f"{answer.model} gave no usable reply: {objection}"[:300])
-            call = call.with_more_room() if status == "cut_off" else call.objecting(objection)
+            roomier = replace(call, max_tokens=self._settings.max_reply_tokens)
+            call = roomier if status == "cut_off" else call.objecting(objection)
 
     def _reserve(self, call: Call) -> Reservation | None:
         with self._reserving:
@@ -149,7 +151,10 @@ def _judge(call: Call, answer: Answer) -> tuple[str, str]:
     if answer.ending == "refused":
         return "refused", "it refused"
     if answer.ending == "cut_off":
-        return "cut_off", "" if call.request.splittable else "it was cut off"
+        return (
+            "cut_off",
+            "" if call.request.splittable else "it was cut off, or the request is too long for it",
+        )
     try:
         accept(call.request, answer.text)
     except ValueError as error:

@@ -11,7 +11,7 @@ from .routes import Route
 from .seam import Request, TaskName
 
 _FEWEST_OUTPUT_TOKENS = 4096  # thinking counts toward the limit
-_MOST_OUTPUT_TOKENS = 16_000
+_TOKENS_FOR_A_PICTURE = 4096
 _LONGEST_OBJECTION = 600
 # The second pass is billed apart, so that `plan` can give the exact number of requests for `extract`.
 _BILLED_APART = {"extract_missed": "second_pass"}
@@ -29,12 +29,17 @@ class Call:
     objection: str = ""  # why the last reply was not accepted; no part of the key
 
     @classmethod
-    def prepare(cls, task: TaskName, request: Request[Any], route: Route, prompts: Prompts) -> "Call":
+    def prepare(
+        cls, task: TaskName, request: Request[Any], route: Route, prompts: Prompts, most_tokens: int
+    ) -> "Call":
         prompt = prompts.text(request.prompt)
         pictures = (image.hash for image in request.images)
         key = digest(task, prompt, request.preamble, request.content, request.seat, *pictures)
         system = f"{prompt}\n\n{request.preamble}".strip()
-        max_tokens = min(_FEWEST_OUTPUT_TOKENS + len(request.content), _MOST_OUTPUT_TOKENS)
+        max_tokens = min(
+            _FEWEST_OUTPUT_TOKENS + len(request.content) + _TOKENS_FOR_A_PICTURE * len(request.images),
+            most_tokens,
+        )
         return cls(key, _BILLED_APART.get(request.prompt, task), route, request, system, max_tokens)
 
     @property
@@ -56,9 +61,6 @@ class Call:
 
     def objecting(self, objection: str) -> "Call":
         return replace(self, objection=objection[:_LONGEST_OBJECTION])
-
-    def with_more_room(self) -> "Call":
-        return replace(self, max_tokens=_MOST_OUTPUT_TOKENS)
 
 
 @dataclass(frozen=True)

@@ -87,7 +87,7 @@ def _sentences(
     block: Block, offset: int, start: int, end: int, headings: tuple[str, ...]
 ) -> Iterator[Sentence]:
     text = block.text[start:end]
-    if block.kind == "heading" or not text.strip():
+    if block.kind == "heading" or text.strip() in ("", f"{block.speaker}:"):
         return
     kind = "caption" if block.kind == "image" else block.kind if block.kind in _MARKED else ""
     voice = [_label(each) for each in (block.speaker, block.date) if each]

@@ -82,7 +82,8 @@ class Engines:
 
     def model(self, task: TaskName, *, buy: bool = True) -> Model:
         def prepare(request: Request[Any]) -> Call:
-            return Call.prepare(task, request, self.route(task, request.seat), self.prompts)
+            route = self.route(task, request.seat)
+            return Call.prepare(task, request, route, self.prompts, self.settings.models.max_reply_tokens)
 
         return RecordedModel(
             self._record,

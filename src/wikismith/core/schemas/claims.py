@@ -21,6 +21,7 @@ CLAIMS = columns(
     status=str,  # current, disputed, superseded, revised, rejected
     reason=str,
     model=str,
+    checked_by=str,  # the models that supervised its source, joined by commas; null if only code did
     date=str,  # of the message, or else of the source
     section=str,  # the nearest heading above
     block=int,  # the place of its block in the document: equal for sentences of one paragraph

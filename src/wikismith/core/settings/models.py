@@ -46,6 +46,9 @@ class ModelSettings(Section, frozen=True):
     max_cost_per_build: Annotated[float, about("US dollars; `--max-cost` replaces it.", ge=0)] = 20.0
     max_cost_per_day: Annotated[float, about("US dollars in one UTC day, over all builds.", ge=0)] = 50.0
     prices: Annotated[dict[str, Price], about("Prices by model, added to the built-in ones.")] = {}
+    max_reply_tokens: Annotated[
+        int, about("The longest reply. Lower it for a server with a small context.", ge=64, le=20_000)
+    ] = 16_000
     concurrency: Annotated[int, about("Requests in flight in one process.", ge=1, le=256)] = 8
     requests_per_minute: Annotated[int, about("Over all processes and machines; 0 is no limit.", ge=0)] = 0
     timeout: Annotated[float, about("Seconds to wait for a server that says nothing.", gt=0)] = 300.0

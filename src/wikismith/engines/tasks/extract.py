@@ -54,11 +54,10 @@ class _Question:
         if self.second_pass or not whole:
             content += f"\n\nWANTED: {', '.join(str(at + 1) for at in self.wanted)}"
         prompt = "extract_missed" if self.second_pass else "extract"
-        return Request(prompt, content, CitedClaims, partial(check_citations, shown), splittable=True)
+        splittable = len(self.wanted) > 1 and self.splits < _MOST_SPLITS
+        return Request(prompt, content, CitedClaims, partial(check_citations, shown), splittable=splittable)
 
     def halves(self) -> list["_Question"]:
-        if len(self.wanted) == 1 or self.splits == _MOST_SPLITS:
-            return []
         middle = len(self.wanted) // 2
         halves = (self.wanted[:middle], self.wanted[middle:])
         return [replace(self, wanted=half, splits=self.splits + 1) for half in halves]
@@ -80,8 +79,8 @@ def _with_model(jobs: Sequence[ExtractJob], model: Model) -> list[Done[list[Clai
                 claims[question.job] += found
                 if missed and not question.second_pass:
                     questions.append(replace(question, wanted=missed, second_pass=True, splits=0))
-            elif isinstance(outcome, CutOff) and (halves := question.halves()):
-                questions += halves
+            elif isinstance(outcome, CutOff):
+                questions += question.halves()
             else:
                 _note(problems, question.job, outcome)
 

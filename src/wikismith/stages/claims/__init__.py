@@ -10,6 +10,7 @@ from ...core.schemas.claims import STALLED_REVISIONS
 from ...engines.seam import Unfinished
 from ...engines.tasks.extract import EXTRACT
 from ...engines.tasks.extract_jobs import model_jobs, plain_jobs
+from ...readers.images import load_image
 from ...store.cache import KEY
 from ...store.tables import View
 from ..context import Context, Shard, Tables
@@ -65,7 +66,7 @@ def collect(context: Context, shards: Tables) -> Tables:
 def _extract(
     view: View, context: Context, hashes: list[str], buy: bool, stalled: dict[str, Unfinished]
 ) -> pl.DataFrame:
-    load = partial(lambda *_: None, context.workspace) if context.workspace.settings.models.images else None
+    load = partial(load_image, context.workspace) if context.workspace.settings.models.images else None
     found = [frame([], _KEYED)]
     for at in range(0, len(hashes), _DOCUMENTS_AT_ONCE):
         part = hashes[at : at + _DOCUMENTS_AT_ONCE]

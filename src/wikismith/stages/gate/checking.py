@@ -10,16 +10,17 @@ import polars as pl
 
 from ...core.schemas import columns, frame
 from ...engines.excerpts import document_header, excerpts
-from ...engines.seam import UNREADABLE, Unfinished
+from ...engines.seam import UNREADABLE, Done, Unfinished
 from ...engines.tasks.extract import ExtractJob
 from ...engines.tasks.extract_jobs import model_jobs
 from ...engines.tasks.supervise import Passage, Statement, supervise
+from ...readers.images import load_image
 from ...store.cache import KEY
 from ...store.tables import View
 from ..context import Context
 
 _DOCUMENTS_AT_ONCE = 500
-_REJECTS = columns(position=int, objection=str)
+_REJECTS = columns(position=int, objection=str, supervisors=str)
 _Claims = list[tuple[int, int, str]]  # start, end and statement
 
 
@@ -46,12 +47,16 @@ def check_claims(
         return frame(rows, pl.Schema({KEY: pl.String(), **_REJECTS}))
 
     version = f"{context.engines.fingerprint('supervise')} {context.workspace.settings.models.images}"
-    rejects = context.cache("gate", _REJECTS, version).rows(revisions[KEY], compute).drop_nulls()
-    rejects = revisions.select("revision_id", KEY).join(rejects, on=KEY).drop(KEY)
+    found = context.cache("gate", _REJECTS, version).rows(revisions[KEY], compute)
+    found = revisions.select("revision_id", KEY).join(found, on=KEY)
+    rejects = found.select("revision_id", "position", "objection").drop_nulls()
+    supervisors = found.select("revision_id", "supervisors").drop_nulls()
     checked = (
         claims.with_columns(position=pl.int_range(pl.len()).over("revision_id"))
         .join(rejects, on=["revision_id", "position"], how="left", maintain_order="left")
+        .join(supervisors, on="revision_id", how="left", maintain_order="left")
         .with_columns(
+            checked_by=pl.col("supervisors"),
             status=pl.when(pl.col("objection").is_null()).then("status").otherwise(pl.lit("rejected")),
             reason=pl.col("objection"),
         )
@@ -64,7 +69,7 @@ def check_claims(
 def _rejects(
     view: View, context: Context, revisions: pl.DataFrame, buy: bool, waiting: dict[str, Unfinished]
 ) -> list[dict[str, Any]]:
-    load = partial(lambda *_: None, context.workspace) if context.workspace.settings.models.images else None
+    load = partial(load_image, context.workspace) if context.workspace.settings.models.images else None
     jobs = model_jobs(view, revisions["document_hash"].to_list(), load)
     each_revision = revisions.select(KEY, "document_hash", "char_start", "char_end", "statement")
     passages = [
@@ -73,16 +78,20 @@ def _rejects(
         for positions, passage in _passages(jobs[document_hash], list(zip(*claims, strict=True)))
     ]
     outcomes = supervise(context.engines, [passage for *_, passage in passages], buy=buy)
-    # A row with no position tells the cache that a revision with no rejects is finished.
-    rows: list[dict[str, Any]] = [{KEY: key} for key in revisions[KEY]]
+    rows: list[dict[str, Any]] = []
+    models: dict[str, set[str]] = {key: set() for key in revisions[KEY]}
     for (key, positions, _), outcome in zip(passages, outcomes, strict=True):
         if isinstance(outcome, Unfinished) and outcome is not UNREADABLE:
             waiting[key] = outcome if outcome.status == "failed" else waiting.get(key, outcome)
             continue
         objections = [outcome.reason] * len(positions) if isinstance(outcome, Unfinished) else outcome.result
+        if isinstance(outcome, Done) and outcome.model != "offline":
+            models[key].update(outcome.model.split(","))
         for position, objection in zip(positions, objections, strict=True):
             if objection:
                 rows.append({KEY: key, "position": position, "objection": objection})
+    # These rows also tell the cache that a revision with no rejects is finished.
+    rows += [{KEY: key, "supervisors": ",".join(sorted(names)) or None} for key, names in models.items()]
     return [row for row in rows if row[KEY] not in waiting]
 
 

@@ -1,0 +1,78 @@
+import dagster as dg
+import pytest
+from wikismith.pipelines.batches import batch_sensor
+
+from tests.engines.support import HARBOUR, MILL, ask, calls, gate, spent
+from wikismith.core.errors import Refused
+
+
+@pytest.fixture
+def two(sandbox):
+    return sandbox.configure('engine = "claude"\n[models]\nretries = 1').add(
+        {"light.md": HARBOUR, "mill.md": MILL}
+    )
+
+
+def statuses(built):
+    return {path: row["status"] for path, row in built.sources.items()}
+
+
+def test_later_builds_pick_a_batch_up_at_half_price(two, scripted):
+    scripted.batches_end = False
+    assert "waits in the batch" in gate(two, batch=True).sources["mill.md"]["reason"]
+    assert spent(two).reserved_usd > 0
+    gate(two)
+    assert len(scripted.requests) == 2, "what is in an open batch is not bought again"
+
+    scripted.batches_end = True
+    gate(two, batch=True)
+    assert gate(two, batch=True).unfinished == []
+    assert [each.prompt for each in scripted.requests] == ["extract"] * 2 + ["supervise"] * 2
+    row = calls(two).row(0, named=True)
+    full = 2 * (row["input_tokens"] - 0.9 * row["cached_tokens"]) + 10 * row["output_tokens"]
+    assert row["cost_usd"] == pytest.approx(full / 2e6)
+    assert spent(two).reserved_usd == 0
+
+
+@pytest.mark.parametrize("fault", ["expired", "500", "malformed", "refusal"])
+def test_only_what_a_batch_lacks_is_sent_again_and_not_for_ever(two, scripted, fault):
+    scripted.fail(fault, containing="Tide Mill")
+    for _ in range(2):
+        assert statuses(gate(two, batch=True))["mill.md"] == "pending"
+    assert statuses(gate(two, batch=True)) == {"light.md": "ok", "mill.md": "failed"}
+    assert len(scripted.asked("extract")) == 3
+
+
+def test_a_reply_that_is_cut_off_in_a_batch_is_split(two, scripted):
+    scripted.fail("cut_off", 1, containing="Tide Mill")
+    gate(two, batch=True)
+    assert gate(two).claims.height == 6
+    assert sum("WANTED" in each.content for each in scripted.asked("extract")) == 2
+
+
+def test_a_batch_stays_under_the_cap(two, scripted):
+    gate(two, batch=True, max_cost=0.04)
+    assert len(scripted.requests) == 1
+    assert spent(two).reserved_usd <= 0.04
+
+
+def test_the_sensor_goes_on_within_what_is_left_of_the_cap(two, scripted):
+    sensor = batch_sensor(two.workspace, dg.define_asset_job("build"))
+    scripted.batches_end = False
+    gate(two, batch=True, max_cost=1.0)
+    assert isinstance(sensor(), dg.SkipReason)
+    scripted.batches_end = True
+    config = sensor().run_config["resources"]["workspace"]["config"]
+    assert config["batch"]
+    assert config["max_cost"] == pytest.approx(1 - spent(two).cost_usd)
+    assert isinstance(sensor(), dg.SkipReason)
+
+
+def test_a_platform_without_batches_says_so(sandbox, scripted):
+    with pytest.raises(Refused, match="no Message Batches"):
+        ask(
+            sandbox.configure('engine = "claude"\n[models]\nplatform = "bedrock"'),
+            scripted,
+            "one",
+            batch=True,
+        )

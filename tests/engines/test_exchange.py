@@ -1,0 +1,92 @@
+import json
+
+import pytest
+
+from tests.engines.support import HARBOUR, MILL, calls, gate
+from tests.support import Sandbox
+from wikismith.store.record import Record
+from wikismith.store.record.replies import erase_replies, replies_quoting
+
+
+@pytest.fixture
+def two(sandbox):
+    return sandbox.configure('engine = "exchange"').add({"light.md": HARBOUR, "mill.md": MILL})
+
+
+def exported(sandbox, *options):
+    sandbox.cli("exchange", "export", "--model", "far-away", *options)
+    return (sandbox.root / "exports/exchange/requests.jsonl").read_text()
+
+
+def imported(sandbox, text):
+    return sandbox.write("replies.jsonl", text).cli("exchange", "import", sandbox.root / "replies.jsonl")
+
+
+def finish(sandbox, scripted, build):
+    replies = ""
+    for _ in range(10):
+        build()
+        if not (answers := scripted.answer_file(exported(sandbox))):
+            return replies
+        assert imported(sandbox, answers).exit_code == 0
+        replies += answers
+    raise AssertionError("requests keep coming")
+
+
+def test_rounds_end_and_one_file_replays_them_in_a_new_workspace(two, scripted, tmp_path):
+    replies = finish(two, scripted, two.build)
+    assert two.json("status")["problems"] == []
+    assert set(two.table("claims")["model"]) == set(calls(two)["model"]) == {"far-away"}
+
+    fresh = Sandbox(tmp_path / "fresh").add({"light.md": HARBOUR, "mill.md": MILL})
+    assert imported(fresh, "\ufeff" + replies.replace("\n", "\r\n\r\n")).exit_code == 0
+    assert "Imported 0 replies" in imported(fresh, replies).stdout
+    assert fresh.build(engine="exchange").pages() == two.pages()
+    assert fresh.json("status")["problems"] == []
+
+    with Record.open(fresh.workspace) as record:
+        erase_replies(record, replies_quoting(record, lambda text: "[2] It has two wheels." in text))
+    assert gate(fresh, engine="exchange").sources["mill.md"]["status"] == "pending"
+
+
+def test_requests_have_the_batch_format_and_leave_with_their_source(two):
+    gate(two)
+    first, _ = map(json.loads, exported(two).splitlines())
+    assert (first["method"], first["url"], first["body"]["model"]) == (
+        "POST",
+        "/v1/chat/completions",
+        "far-away",
+    )
+    assert first["body"]["response_format"]["json_schema"]["schema"]["required"] == ["claims"]
+    gate(two.remove("mill.md"))
+    assert "Tide Mill" not in exported(two)
+
+
+def test_an_imported_reply_is_checked_like_any_other(two, scripted):
+    gate(two)
+    scripted.replies["extract"] = lambda _: {"claims": [{"sentences": [77], "statement": "Anything."}]}
+    imported(two, scripted.answer_file(exported(two)))
+    source = gate(two).sources["mill.md"]
+    assert source["status"] == "failed"
+    assert "sentence 77" in source["reason"]
+    assert "cites sentence 77" in exported(two)
+
+    del scripted.replies["extract"]
+    finish(two, scripted, lambda: gate(two))
+    assert gate(two).unfinished == []
+
+
+def test_bad_lines_are_named_and_good_ones_kept(two, scripted):
+    gate(two)
+    requests = exported(two)
+    scripted.fail("malformed", containing="Tide Mill")
+    failed = json.dumps({"custom_id": "0" * 32, "response": None, "error": {"code": "batch_expired"}})
+    result = imported(two, f"not json\n{failed}\n{scripted.answer_file(requests)}")
+    assert result.exit_code == 1
+    assert "Imported 1 replies" in result.stdout
+    assert result.stdout.count("Rejected") == 3
+    assert "line 2: it reports an error" in result.stdout
+
+    result = imported(two, requests)
+    assert result.exit_code == 2
+    assert "is this the file of requests?" in result.stderr
