@@ -1,7 +1,7 @@
 """How well and how fast the readers read.
 
 python benchmarks/formats.py phrases DATA   DATA/formats: the phrases that expect.json asks for
-python benchmarks/formats.py sizes          a PDF, sheets and a Slack export at one and ten times the usual size
+python benchmarks/formats.py sizes          PDF, sheets and Slack at the usual size and ten times it
 python benchmarks/formats.py files          reading 10,000 notes cold, unchanged and after one edit
 """
 
@@ -110,7 +110,8 @@ def measure(root):
     peaks = [
         resource.getrusage(who).ru_maxrss // 1024 for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
     ]
-    return f"{cpu_seconds() - before:.1f} CPU-s, peak {max(peaks)} MB, {items['text'].str.len_chars().sum():,} characters"
+    characters = items["text"].str.len_chars().sum()
+    return f"{cpu_seconds() - before:.1f} CPU-s, peak {max(peaks)} MB, {characters:,} characters"
 
 
 def sizes(root):

@@ -5,11 +5,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from tests.readers import making
-from tests.support import Sandbox
 from wikismith.readers import read_file
 
-ARTICLE = """<!doctype html><html><head><title>Tide tables: a guide</title><meta name="author" content="Wren Okonby">
-<meta property="article:published_time" content="2025-04-02T09:00:00Z"></head><body><nav><a href="/">Home</a></nav>
+ARTICLE = """<!doctype html><html><head><title>Tide tables: a guide</title>
+<meta name="author" content="Wren Okonby">
+<meta property="article:published_time" content="2025-04-02T09:00:00Z"></head>
+<body><nav><a href="/">Home</a></nav>
 <h1>Tide tables: a guide</h1><p>Tidewatch reads <a href="/gauges">the gauges</a> every ten minutes.</p>
 <p>1. Text such as *stars*, [[brackets]] and &lt;b&gt; stays text.</p><img src="chart.png" alt="A chart">
 <img src="http://localhost:PORT/private.png"><img src="missing.png">
@@ -46,23 +47,18 @@ def site():
         server.shutdown()
 
 
-@pytest.fixture
-def box(tmp_path):
-    return Sandbox(tmp_path / "workspace")
-
-
-def in_raw(box):
+def in_raw(sandbox):
     return sorted(
-        path.relative_to(box.root / "raw").as_posix()
-        for path in (box.root / "raw").rglob("*")
+        path.relative_to(sandbox.root / "raw").as_posix()
+        for path in (sandbox.root / "raw").rglob("*")
         if path.is_file()
     )
 
 
-def test_a_page_becomes_a_clipping_with_its_picture(box, site):
+def test_a_page_becomes_a_clipping_with_its_picture(sandbox, site):
     address, asked = site
-    [added] = box.json("add", f"{address}/guide", "--to", "web")
-    note = read_file(box.root / "raw" / added["path"])
+    [added] = sandbox.json("add", f"{address}/guide", "--to", "web")
+    note = read_file(sandbox.root / "raw" / added["path"])
     assert added["path"] == "web/Tide tables a guide.md"
     assert (note.title, note.date, note.author) == ("Tide tables: a guide", "2025-04-02", "Wren Okonby")
     assert (note.url, note.tags) == (f"{address}/guide", ("clippings",))
@@ -72,7 +68,7 @@ def test_a_page_becomes_a_clipping_with_its_picture(box, site):
     assert "Home" not in texts
     assert [link.target for block in note.blocks for link in block.links] == [f"{address}/gauges"]
     stored, private, missing = (block.image for block in note.blocks if block.image)
-    assert (box.root / "raw/web" / stored).read_bytes() == SERVED["/chart.png"][1]
+    assert (sandbox.root / "raw/web" / stored).read_bytes() == SERVED["/chart.png"][1]
     assert missing == f"{address}/missing.png"
     assert private.endswith("/private.png") and "/private.png" not in asked
 
@@ -80,29 +76,29 @@ def test_a_page_becomes_a_clipping_with_its_picture(box, site):
 @pytest.mark.parametrize(
     ("page", "said"), [("gone", "HTTP 404"), ("soft", "error page"), ("shell", "no text")]
 )
-def test_an_error_page_is_refused_and_nothing_is_added(box, site, page, said):
-    result = box.cli("add", f"{site[0]}/report", f"{site[0]}/{page}")
-    assert (result.exit_code, in_raw(box)) == (2, [])
+def test_an_error_page_is_refused_and_nothing_is_added(sandbox, site, page, said):
+    result = sandbox.cli("add", f"{site[0]}/report", f"{site[0]}/{page}")
+    assert (result.exit_code, in_raw(sandbox)) == (2, [])
     assert said in result.stderr
 
 
-def test_a_download_that_is_no_page_is_kept_as_it_is(box, site):
-    box.cli("add", f"{site[0]}/report")
-    assert (box.root / "raw/report.pdf").read_bytes() == SERVED["/report"][1]
+def test_a_download_that_is_no_page_is_kept_as_it_is(sandbox, site):
+    sandbox.cli("add", f"{site[0]}/report")
+    assert (sandbox.root / "raw/report.pdf").read_bytes() == SERVED["/report"][1]
 
 
-def test_a_different_file_of_the_same_name_is_replaced_only_on_request(box, tmp_path):
+def test_a_different_file_of_the_same_name_is_replaced_only_on_request(sandbox, tmp_path):
     file = tmp_path / "note.md"
     file.write_text("One.")
-    assert [box.json("add", file)[0]["outcome"] for _ in range(2)] == ["added", "unchanged"]
+    assert [sandbox.json("add", file)[0]["outcome"] for _ in range(2)] == ["added", "unchanged"]
     file.write_text("Two.")
-    assert box.cli("add", file).exit_code == 2
-    assert (box.root / "raw/note.md").read_text() == "One."
-    assert box.json("add", file, "--replace")[0]["outcome"] == "replaced"
-    assert (box.root / "raw/note.md").read_text() == "Two."
+    assert sandbox.cli("add", file).exit_code == 2
+    assert (sandbox.root / "raw/note.md").read_text() == "One."
+    assert sandbox.json("add", file, "--replace")[0]["outcome"] == "replaced"
+    assert (sandbox.root / "raw/note.md").read_text() == "Two."
 
 
-def test_folders_and_repositories_come_without_their_history(box, tmp_path):
+def test_folders_and_repositories_come_without_their_history(sandbox, tmp_path):
     repository = tmp_path / "tools"
     repository.mkdir()
     (repository / "README.md").write_text("Tools for the crew.")
@@ -110,9 +106,9 @@ def test_folders_and_repositories_come_without_their_history(box, tmp_path):
     git = ["git", "-C", repository, "-c", "user.name=Test", "-c", "user.email=test@example.org"]
     for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
         subprocess.run([*git, *arguments], check=True)
-    box.cli("add", repository.as_uri(), "--to", "cloned")
-    box.cli("add", repository)
-    assert in_raw(box) == [
+    sandbox.cli("add", repository.as_uri(), "--to", "cloned")
+    sandbox.cli("add", repository)
+    assert in_raw(sandbox) == [
         "cloned/tools/.gitignore",
         "cloned/tools/README.md",
         "tools/.gitignore",
@@ -120,7 +116,7 @@ def test_folders_and_repositories_come_without_their_history(box, tmp_path):
     ]
 
 
-def test_what_cannot_be_added_is_refused(box, tmp_path):
+def test_what_cannot_be_added_is_refused(sandbox, tmp_path):
     (tmp_path / "note.md").write_text("One.")
     attempts = [
         [tmp_path / "typo.md"],
@@ -128,5 +124,5 @@ def test_what_cannot_be_added_is_refused(box, tmp_path):
         [tmp_path / "note.md", "--to", ".."],
         [(tmp_path / "none").as_uri()],
     ]
-    assert [box.cli("add", *arguments).exit_code for arguments in attempts] == [2, 2, 2, 2]
-    assert in_raw(box) == []
+    assert [sandbox.cli("add", *arguments).exit_code for arguments in attempts] == [2, 2, 2, 2]
+    assert in_raw(sandbox) == []

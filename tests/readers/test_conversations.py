@@ -17,7 +17,8 @@ def said(read):
         ("> Do we sail?\n\nYes, at noon.\n-- \nWren, Software Team", "plain"),
         ("Yes, at noon.\n\n-----Original Message-----\nFrom: Ansa\nSent: Tuesday\n\nDo we sail?", "plain"),
         (
-            "<p>Yes, at noon.</p><div class='gmail_quote'>Ansa wrote:<blockquote>Do we sail?</blockquote></div>",
+            "<p>Yes, at noon.</p>"
+            "<div class='gmail_quote'>Ansa wrote:<blockquote>Do we sail?</blockquote></div>",
             "html",
         ),
         (
@@ -32,7 +33,10 @@ def test_a_reply_keeps_only_its_own_words(body, subtype):
 
 
 def test_a_forward_is_its_first_writers():
-    body = "See below.\n\n---------- Forwarded message ---------\nFrom: Ansa B <a@example.org>\nDate: 1 March 2025\n\nWe sail."
+    body = (
+        "See below.\n\n---------- Forwarded message ---------\nFrom: Ansa B <a@example.org>\n"
+        "Date: 1 March 2025\n\nWe sail."
+    )
     assert said(document("a.eml", mail("Wren", "Fwd: Sailing", body, 2))) == [
         *(("Wren", "2025-04-02", "See below."), ("Ansa B", "2025-03-01", "We sail."))
     ]
@@ -99,9 +103,11 @@ def test_a_zipped_slack_export():
 @pytest.mark.parametrize(
     "captions",
     [
-        "WEBVTT\n\n01:05.000 --> 01:07.000\n<v Ansa>We sail\n\n01:07.000 --> 01:09.000\n<v Ansa>at noon.</v>\n\n"
+        "WEBVTT\n\n01:05.000 --> 01:07.000\n<v Ansa>We sail\n\n01:07.000 --> 01:09.000\n<v "
+        "Ansa>at noon.</v>\n\n"
         "01:09.000 --> 01:10.000\n<v Wren>Good.",
-        "1\n00:01:05,000 --> 00:01:07,000\nAnsa: We <i>sail</i>\n\n2\n00:01:07,000 --> 00:01:09,000\nat noon.\n\n"
+        "1\n00:01:05,000 --> 00:01:07,000\nAnsa: We <i>sail</i>\n\n2\n00:01:07,000 --> "
+        "00:01:09,000\nat noon.\n\n"
         "3\n00:01:09,000 --> 00:01:10,000\nWren: Good.",
     ],
 )

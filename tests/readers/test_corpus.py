@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from tests.readers import making
-from tests.support import Sandbox
 from wikismith.build.steps import open_context
 from wikismith.core.documents import decode_document
 from wikismith.core.options import BuildOptions
@@ -28,13 +27,8 @@ def read(file):
 """
 
 
-@pytest.fixture
-def box(tmp_path):
-    return Sandbox(tmp_path / "workspace")
-
-
-def read(box):
-    with open_context(box.workspace, BuildOptions()) as context:
+def read(sandbox):
+    with open_context(sandbox.workspace, BuildOptions()) as context:
         return {row["path"]: row for row in files.read_files(context, Shard(0, 1)).to_dicts()}
 
 
@@ -42,12 +36,15 @@ def pictures(row):
     return [block for block in decode_document(row["document"]).blocks if block.kind == "image"]
 
 
-def test_an_unreadable_file_fails_alone(box):
-    box.add({"good.md": "The Patient Heron is a ferry.", "bad.pdf": b"%PDF-1.4 cut"}).build()
-    assert box.table("sources").select("path", "status").rows() == [("bad.pdf", "failed"), ("good.md", "ok")]
+def test_an_unreadable_file_fails_alone(sandbox):
+    sandbox.add({"good.md": "The Patient Heron is a ferry.", "bad.pdf": b"%PDF-1.4 cut"}).build()
+    assert sandbox.table("sources").select("path", "status").rows() == [
+        ("bad.pdf", "failed"),
+        ("good.md", "ok"),
+    ]
 
 
-def test_ignores(box):
+def test_ignores(sandbox):
     kept = ["a.md", ".github/guide.md", "repo/src/b.md", "z.zip/c.md"]
     dropped = [
         ".env",
@@ -58,21 +55,21 @@ def test_ignores(box):
         "repo/uv.lock",
         "repo/.env",
     ]
-    box.add(
+    sandbox.add(
         dict.fromkeys(kept[:3] + dropped, "Text.") | {"repo/.gitignore": "out/\n!.env\n", ".gitignore": "*\n"}
     )
-    box.add({"z.zip": making.zipped({"c.md": "Text.", "drafts/d.md": "Text."})})
-    before = corpus_fingerprint(box.workspace)
-    box.write(".wikismithignore", "\ufeffdrafts/\r\n!.github/\r\n")
-    assert sorted(read(box)) == sorted(kept)
-    assert corpus_fingerprint(box.workspace) != before
+    sandbox.add({"z.zip": making.zipped({"c.md": "Text.", "drafts/d.md": "Text."})})
+    before = corpus_fingerprint(sandbox.workspace)
+    sandbox.write(".wikismithignore", "\ufeffdrafts/\r\n!.github/\r\n")
+    assert sorted(read(sandbox)) == sorted(kept)
+    assert corpus_fingerprint(sandbox.workspace) != before
 
 
-def test_links_stay_inside_raw_and_their_scope(box):
-    box.configure('[scopes]\nopen = "public"').add(
+def test_links_stay_inside_raw_and_their_scope(sandbox):
+    sandbox.configure('[scopes]\nopen = "public"').add(
         {"hr/pay.md": "Pay.", "open/a.md": "Open.", ".env": "KEY=1"}
     )
-    box.write("outside.md", "Outside.")
+    sandbox.write("outside.md", "Outside.")
     targets = {
         "same": "a.md",
         "scope": "../hr/pay.md",
@@ -81,19 +78,19 @@ def test_links_stay_inside_raw_and_their_scope(box):
         "env": "../.env",
     }
     for name, target in targets.items():
-        (box.root / "raw/open" / name).symlink_to(target)
-    os.mkfifo(box.root / "raw/open/pipe")
-    rows = read(box)
+        (sandbox.root / "raw/open" / name).symlink_to(target)
+    os.mkfifo(sandbox.root / "raw/open/pipe")
+    rows = read(sandbox)
     assert [rows[f"open/{name}"]["text"] for name in (*targets, "pipe")] == ["Open.", "", "", "", "", ""]
     assert rows["open/out"]["status"] == "skipped"
 
 
-def test_only_new_content_is_read(box, monkeypatch):
-    box.add({"a.md": "One.", "b.md": "Two.", "c.md": "Three."})
-    read(box)
+def test_only_new_content_is_read(sandbox, monkeypatch):
+    sandbox.add({"a.md": "One.", "b.md": "Two.", "c.md": "Three."})
+    read(sandbox)
     asked, run_jobs = [], files.run_jobs
     monkeypatch.setattr(files, "run_jobs", lambda jobs, *rest: asked.extend(jobs) or run_jobs(jobs, *rest))
-    rows = read(box.remove("a.md").add({"2025-04-02 standup.md": "One.", "b.md": "Owt."}))
+    rows = read(sandbox.remove("a.md").add({"2025-04-02 standup.md": "One.", "b.md": "Owt."}))
     assert [job.path for job in asked] == ["b.md"]
     renamed = rows["2025-04-02 standup.md"]
     assert (renamed["date"], renamed["title"], renamed["titled"]) == (
@@ -104,36 +101,38 @@ def test_only_new_content_is_read(box, monkeypatch):
 
 
 @pytest.mark.parametrize(("scopes", "speaker"), [("", "Ansa"), ('[scopes]\n"slack/ops" = "public"', "U1")])
-def test_slack_names_come_only_from_the_same_scope(box, scopes, speaker):
+def test_slack_names_come_only_from_the_same_scope(sandbox, scopes, speaker):
     day = [{"ts": "1743498001.1", "user": "U1", "text": "We sail."}]
-    box.add(
+    sandbox.add(
         {
             "slack/users.json": '[{"id": "U1", "real_name": "Ansa"}]',
             "slack/ops/2025-04-01.json": json.dumps(day),
         }
     )
-    assert read(box.configure(scopes))["slack/ops/2025-04-01.json"]["text"] == f"{speaker}:\n\nWe sail."
+    assert read(sandbox.configure(scopes))["slack/ops/2025-04-01.json"]["text"] == f"{speaker}:\n\nWe sail."
 
 
-def test_pictures_are_tied_to_their_content(box, monkeypatch, tmp_path):
+def test_pictures_are_tied_to_their_content(sandbox, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))  # OCR would only take time here
     red, blue = making.picture(colour="red"), making.picture(colour="blue")
     note = "Charts.\n\n![[chart.png]] ![](../hr/pay.png) ![](../../outside.png)"
-    box.configure('[scopes]\nhr = "people"').write("outside.png", red)
-    box.add({"vault/note.md": note, "vault/files/chart.png": red, "hr/pay.png": red})
-    box.add({"a.zip": making.zipped({"n.md": "Chart.\n\n![](n%20a/c.png)", "n a/c.png": blue})})
-    rows = read(box.add({"scan.pdf": making.picture(format="PDF")}))
+    sandbox.configure('[scopes]\nhr = "people"').write("outside.png", red)
+    sandbox.add({"vault/note.md": note, "vault/files/chart.png": red, "hr/pay.png": red})
+    sandbox.add({"a.zip": making.zipped({"n.md": "Chart.\n\n![](n%20a/c.png)", "n a/c.png": blue})})
+    rows = read(sandbox.add({"scan.pdf": making.picture(format="PDF")}))
     chart, other_scope, outside = pictures(rows["vault/note.md"])
     assert (other_scope.image_hash, outside.image_hash) == ("", "")
     for path in ("vault/note.md", "vault/files/chart.png", "a.zip/n.md", "a.zip/n a/c.png", "scan.pdf"):
-        media_type, content = load_image(box.workspace, path, pictures(rows[path])[0])
+        media_type, content = load_image(sandbox.workspace, path, pictures(rows[path])[0])
         assert (media_type, content[:4]) == ("image/png", b"\x89PNG")
-    changed = read(box.add({"vault/files/chart.png": blue}))["vault/note.md"]
+    changed = read(sandbox.add({"vault/files/chart.png": blue}))["vault/note.md"]
     assert changed["document_hash"] != rows["vault/note.md"]["document_hash"]
-    assert load_image(box.workspace, "vault/note.md", chart) is None
+    assert load_image(sandbox.workspace, "vault/note.md", chart) is None
 
 
-def test_a_registered_reader_that_hangs_or_crashes_takes_nothing_with_it(box, tmp_path, monkeypatch, request):
+def test_a_registered_reader_that_hangs_or_crashes_takes_nothing_with_it(
+    sandbox, tmp_path, monkeypatch, request
+):
     (tmp_path / "shout-1.dist-info").mkdir()
     (tmp_path / "shout-1.dist-info/METADATA").write_text("Name: shout\nVersion: 1\n")
     (tmp_path / "shout-1.dist-info/entry_points.txt").write_text("[wikismith.readers]\nshout = shout:read\n")
@@ -141,8 +140,10 @@ def test_a_registered_reader_that_hangs_or_crashes_takes_nothing_with_it(box, tm
     monkeypatch.syspath_prepend(tmp_path)
     registry.plugins.cache_clear()
     request.addfinalizer(registry.plugins.cache_clear)
-    box.configure("[reading]\ntimeout_seconds = 2")
-    rows = read(box.add({"a.shout": "crash", "b.zip": making.zipped({"1.shout": "hang", "2.shout": "ahoy"})}))
+    sandbox.configure("[reading]\ntimeout_seconds = 2")
+    rows = read(
+        sandbox.add({"a.shout": "crash", "b.zip": making.zipped({"1.shout": "hang", "2.shout": "ahoy"})})
+    )
     assert [(row["reason"] or row["text"]).partition(":")[0] for row in rows.values()] == [
         "damaged",
         "timed out",

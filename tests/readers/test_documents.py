@@ -143,8 +143,10 @@ def test_a_sheet_with_a_title_and_two_tables():
 
 def test_epub_follows_its_spine():
     package = (
-        "<package xmlns:dc='dc'><metadata><dc:title>Tides</dc:title></metadata><manifest><item id='a' href='a.xhtml'/>"
-        "<item id='b' href='b%20b.xhtml'/></manifest><spine><itemref idref='b'/><itemref idref='a'/></spine></package>"
+        "<package xmlns:dc='dc'><metadata><dc:title>Tides</dc:title></metadata><manifest><item "
+        "id='a' href='a.xhtml'/>"
+        "<item id='b' href='b%20b.xhtml'/></manifest><spine><itemref idref='b'/><itemref "
+        "idref='a'/></spine></package>"
     )
     files = {"META-INF/container.xml": "<c><rootfile full-path='x/p.opf'/></c>", "x/p.opf": package}
     book = document(
@@ -158,7 +160,10 @@ def open_document(kind, body):
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
         for name in ("office", "text", "table")
     )
-    content = f"<office:document-content {spaces}><office:body><office:{kind}>{body}</office:{kind}></office:body></office:document-content>"
+    content = (
+        f"<office:document-content {spaces}><office:body><office:{kind}>{body}</office:{kind}>"
+        f"</office:body></office:document-content>"
+    )
     files = {"mimetype": f"application/vnd.oasis.opendocument.{kind}", "META-INF/manifest.xml": "<m/>"}
     return making.zipped(files | {"content.xml": content})
 

@@ -4,7 +4,7 @@ import io
 import re
 from typing import Any
 
-import openpyxl
+import openpyxl  # type: ignore[import-untyped]
 
 from ..core.documents import Block, Document
 from .interface import RawFile

@@ -8,9 +8,10 @@ from functools import cache
 import msgspec
 from msgspec.structs import replace
 
-from ..core.dates import DateOrder, find_date, is_ambiguous, order_shown_by, parse_date
+from ..core.dates import DateOrder, find_date, is_ambiguous, parse_date
 from ..core.documents import Block, Document
-from .blocks import cells_text, squeeze
+from .blocks import squeeze
+from .cell_dates import AMBIGUOUS_DATE, with_iso_dates
 
 # Control characters, lone surrogates and invisible marks: JSON, Postgres or a search would trip on them.
 _UNSAFE = re.compile(
@@ -25,15 +26,10 @@ _AUTHOR_KEYS = ("author", "authors", "author(s)", "by", "written by", "from", "c
 _URL_KEYS = ("source", "url", "source url", "canonical url", "link")
 _ADDRESS = re.compile(r"\s*<[^<>]*(?:@| at )[^<>]*>")
 _DATELINE = re.compile(r"(?i)(?:(?:last )?(?:published|posted|updated|modified|dated)(?: on)? )?(.{6,40})")
-_MIGHT_BE_A_DAY = re.compile(r"\d[-/._]\d\d?[-/._]\d|\d[\w.]*[- ,].*\d\d|\d年")
 _FIRST_SECTION = re.compile(
     r"(?i)(?:[1I]\.? )?(?:abstract|introduction|summary|(?:table of )?contents)|1\. .*"
 )
 _OPENING_BLOCKS = 40
-AMBIGUOUS_DATE = (
-    'ambiguous date: {value}{place} could be day-first or month-first. Set date_order = "day-first" or '
-    '"month-first" under [reading] in wikismith.toml.'
-)
 
 
 def safe(text: str) -> str:
@@ -43,7 +39,7 @@ def safe(text: str) -> str:
 def finish(document: Document, order: DateOrder) -> Document:
     document = _made_safe(document)
     blocks = [block for block in document.blocks if block.text.strip() or block.image]
-    blocks, notice = _with_iso_dates(blocks, order)
+    blocks, notice = with_iso_dates(blocks, order)
     opening = blocks[:_OPENING_BLOCKS]
     fields = {_plain(key): value for block in _header(opening)[::-1] for key, value in block.cells}
     title = squeeze(
@@ -102,33 +98,6 @@ def _each_string(value: object, change: Callable[[str], str]) -> object:
     if isinstance(value, list | tuple):
         return [_each_string(inner, change) for inner in value]
     return change(value) if isinstance(value, str) else value
-
-
-def _with_iso_dates(blocks: list[Block], order: DateOrder) -> tuple[list[Block], str]:
-    """Cells that hold a day are spelled one way, so that saving a sheet in another locale changes nothing."""
-    values = {value for block in blocks for _, value in block.cells if len(value) < 32 and ":" not in value}
-    days = {
-        value for value in values if _MIGHT_BE_A_DAY.search(value) and not re.fullmatch(r"[\d.]{,7}", value)
-    }
-    if not days:
-        return blocks, ""
-    shown = order_shown_by(days)
-    iso = {
-        day: date
-        for day in days
-        if len(date := parse_date(day, order if shown == "unknown" else shown)) == 10
-    }
-    unclear = {day for day in days - iso.keys() if is_ambiguous(day)}
-    respelled, notice = [], ""
-    for block in blocks:
-        cells = tuple((name, iso.get(value, value)) for name, value in block.cells)
-        respelled.append(
-            block if cells == block.cells else replace(block, cells=cells, text=cells_text(cells))
-        )
-        if unclear and not notice and (value := next((value for _, value in cells if value in unclear), "")):
-            place = block.locator or (f"line {block.line}" if block.line else "")
-            notice = AMBIGUOUS_DATE.format(value=value, place=place and f" ({place})")
-    return respelled, notice
 
 
 def _header(opening: Sequence[Block]) -> list[Block]:

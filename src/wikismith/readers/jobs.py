@@ -30,7 +30,7 @@ def run_job(
     try:
         contents = {path: file.read_bytes() for path, file in job.files.items()}
         if job.is_channel:
-            items = reading.channel(contents, job.directory and job.directory.read_bytes())
+            items = reading.channel(contents, job.directory.read_bytes() if job.directory else None)
         else:
             items = reading.items(job.path, contents[job.path])
         # A container that fails part-way has its last word: one row for each path.

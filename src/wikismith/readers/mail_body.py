@@ -15,11 +15,13 @@ _ATTRIBUTION = re.compile(
 )
 _EARLIER_HEADERS = re.compile(
     r"^(?:-{2,} ?[\w ]{8,30} ?-{2,}\s*\n|_{10,}\s*\n|Begin forwarded message:\s*\n)?"
-    r"\*?(?:From|Von|De) ?:\*? (?P<sender>.+)\n+(?P<rest>(?:\*?(?:Sent|Date|To|Cc|Subject|Gesendet|An|Betreff|Envoyé|À|Objet) ?:.*(?:\n+|\Z))+)",
+    r"\*?(?:From|Von|De) ?:\*? (?P<sender>.+)\n+(?P<rest>(?:\*?(?:Sent|Date|To|Cc|Subject|"
+    r"Gesendet|An|Betreff|Envoyé|À|Objet) ?:.*(?:\n+|\Z))+)",
     re.MULTILINE,
 )
 _SIGNATURE = re.compile(
-    r"^(?:-- |--(?=\n(?:.*\n?){0,6}\Z)|Sent from my .{3,30}|-+ next part -+|-+ ?Original Message ?-+|_{30,})$",
+    r"^(?:-- |--(?=\n(?:.*\n?){0,6}\Z)|Sent from my .{3,30}|-+ next part -+|"
+    r"-+ ?Original Message ?-+|_{30,})$",
     re.MULTILINE | re.IGNORECASE,
 )
 _QUOTED = re.compile(r"^[ \t]*>.*", re.MULTILINE)

@@ -19,10 +19,11 @@ _MESSAGE_ID = re.compile(r"<[^<>\s]+>")
 def read(file: RawFile) -> Iterator[Member]:
     data = file.text.encode() if b"\0" in file.data[:4] else file.data
     pieces = [piece for piece in _SEPARATOR.split(data) if piece.strip()]
-    messages = [email.message_from_bytes(_ESCAPED_FROM.sub(rb"\1", pieces.pop())) for _ in range(len(pieces))]
+    messages = [email.message_from_bytes(_ESCAPED_FROM.sub(rb"\1", piece)) for piece in pieces]
+    del pieces
     if not any(message.keys() for message in messages):
         raise Unreadable("damaged: it holds no mail. Export the mailbox again.")
-    for thread in _threads(sorted(reversed(messages), key=_sent_at)):
+    for thread in _threads(sorted(messages, key=_sent_at)):
         file.heartbeat()
         first = thread[0]
         words = re.sub(r"[\W_]+", " ", topic(first))[:60].strip() or "no subject"

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
+from itertools import pairwise
 from statistics import median
 
 from .pdf_lines import RIGHT_TO_LEFT, Line
@@ -34,7 +35,7 @@ def _in_margins(lines: list[Line]) -> list[Line]:
     found: list[Line] = []
     for sign in (1, -1):
         inwards = sorted(lines, key=lambda line: -sign * line.bottom)
-        for count, (line, following) in enumerate(zip(inwards[:6], inwards[1:7], strict=False), 1):
+        for count, (line, following) in enumerate(pairwise(inwards[:7]), 1):
             if sign * (line.height - 0.5) < 0.5 - _MARGIN:
                 break
             if abs(line.bottom - following.bottom) > 1.7 * max(line.size, following.size):

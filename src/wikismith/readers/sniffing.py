@@ -36,6 +36,7 @@ _TEXT_SIGNATURES = {
 _JSON = re.compile(r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 _MARKDOWN = re.compile(r"^#{1,6} \S|^```|\]\(\S+\)|\[\[\w|\*\*\w[^*\n]*\*\*", re.MULTILINE)
 _RESTRUCTURED = re.compile(r"^\.\. [\w-]+::|``\w[^`\n]*``(?!`)|:\w+:`\w", re.MULTILINE)
+_COLUMN_NAME = re.compile(r"[^\s\d][^:!]{,40}(?<![.?])|\d{4}")
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ufffd]")
 _SAVE_AS = {
     **dict.fromkeys((".doc", ".pages", ".wpd", ".one"), "DOCX or PDF"),
@@ -97,9 +98,8 @@ def _is_delimited(sample: str) -> bool:
     lines = [line for line in unquoted.split("\n")[:-1][:20] if line.strip()]
     for separator in "\t;,":
         counts = {line.count(separator) for line in lines}
-        is_prose = any(f"{separator} " in line or line.startswith(separator) for line in lines[:1])
-        if len(lines) > 1 and len(counts) == 1 and 0 not in counts and not is_prose:
-            return True
+        if len(lines) > 1 and len(counts) == 1 and 0 not in counts:
+            return all(_COLUMN_NAME.fullmatch(name) for name in lines[0].split(separator))
     return False
 
 

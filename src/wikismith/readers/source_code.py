@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
-from pygments.lexers import get_lexer_for_filename
-from pygments.token import Comment, String
+from pygments.lexers import get_lexer_for_filename  # type: ignore[import-untyped]
+from pygments.token import Comment, String  # type: ignore[import-untyped]
 
 from ..core.documents import Block, Document
 from .blocks import code

@@ -48,7 +48,7 @@ def table_blocks(
         return
     for each in chain(body, filled):
         if each.values != header.values:
-            is_note = usual > 2 and _width(each) == 1
+            is_note = usual > 2 and _width(each) == 1 and len(each.values[_indent(each)]) > 60
             yield (
                 _text(each)
                 if is_note

@@ -24,7 +24,8 @@ from .markdown import as_markdown
 _PICTURES_FOLDER = "assets"
 _MOST_PICTURES, _LARGEST_PICTURE = 200, 25 * MEGABYTE
 _ERROR_WORDS = re.compile(
-    r"(?i)^\W*(?:error\W*)?[45]\d\d\b\W*(?:$|error)|not found|access denied|forbidden|unauthori[sz]ed|just a moment|"
+    r"(?i)^\W*(?:error\W*)?[45]\d\d\b\W*(?:$|error)|not found|access denied|forbidden|"
+    r"unauthori[sz]ed|just a moment|"
     r"attention required|service unavailable|bad gateway|server error|something went wrong|are you a robot|"
     r"enable javascript|(?:does not|doesn.t) exist|^(?:sign|log) ?in\b|^error$"
 )

@@ -8,7 +8,7 @@ import polars as pl
 from ...core.dates import DateOrder, date_in_name
 from ...core.documents import Document
 from ...core.schemas import columns
-from ...readers.finishing import AMBIGUOUS_DATE
+from ...readers.cell_dates import AMBIGUOUS_DATE
 from ...readers.items import Item
 from ...readers.jobs import row_of
 
@@ -45,7 +45,8 @@ def item_row(
 
 def with_names(items: pl.DataFrame, order: DateOrder) -> pl.DataFrame:
     """The file's name stands in for a title or date that the content lacks."""
-    named = [_named(*row, order) for row in items.select("path", "title", "date", "reason").iter_rows()]
+    rows = items.select("path", "title", "date", "reason").iter_rows()
+    named = [_named(path, title, date, reason, order) for path, title, date, reason in rows]
     return items.with_columns(
         pl.DataFrame(named, schema=columns(title=str, date=str, reason=str), orient="row")
     )
