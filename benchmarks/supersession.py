@@ -39,14 +39,20 @@ def entries_in_order(row):
     """Those with a start that can be ordered. An athlete's national and youth sides overlap the club, so
     of entries that overlap only the first is kept."""
     entries = [
-        {**entry, "start": entry["start"].replace("-00", ""), "end": (entry["end"] or "9999").replace("-00", "")}
+        {
+            **entry,
+            "start": entry["start"].replace("-00", ""),
+            "end": (entry["end"] or "9999").replace("-00", ""),
+        }
         for entry in row["timeline"]
         if entry["start"] and not any(word in entry["value"] for word in ("national", "Olympic"))
     ]
     kept = []
     for entry in sorted(entries, key=lambda entry: entry["start"]):
         shared = min(len(entry["start"]), len(kept[-1]["end"])) if kept else 0
-        if not kept or (f"{kept[-1]['start']}~" < entry["start"] and kept[-1]["end"][:shared] <= entry["start"][:shared]):
+        if not kept or (
+            f"{kept[-1]['start']}~" < entry["start"] and kept[-1]["end"][:shared] <= entry["start"][:shared]
+        ):
             kept.append(entry)
     return kept
 
@@ -64,8 +70,14 @@ def samples_of(row, wordings, chance):
         previous = entries[number - 1]["value"] if number else entry["value"]
         stale = any(later["value"] != entry["value"] for later in entries[number + 1 :])
         for kind in chance.choice([["states"], ["changes"], ["states", "changes"]]):
-            usable = [each for each in wordings[category][kind] if previous != entry["value"] or "{previous}" not in each]
-            text = chance.choice(usable).format(**slots, holder=entry["value"], previous=previous, year=entry["start"][:4])
+            usable = [
+                each
+                for each in wordings[category][kind]
+                if previous != entry["value"] or "{previous}" not in each
+            ]
+            text = chance.choice(usable).format(
+                **slots, holder=entry["value"], previous=previous, year=entry["start"][:4]
+            )
             yield Sample(text.replace("..", "."), entry["start"], kind, category, stale)
     if entries:
         many = chance.choice(wordings["many_valued"])
@@ -95,7 +107,9 @@ def timelines(data, name, seed):
     files = [as_file(number, sample, chance) for number, sample in enumerate(samples)]
     with tempfile.TemporaryDirectory() as folder:
         sandbox = Sandbox(folder).add(dict(files)).build()
-        claims = sandbox.table("claims").join(sandbox.table("sources").select("source_id", "path"), on="source_id")
+        claims = sandbox.table("claims").join(
+            sandbox.table("sources").select("source_id", "path"), on="source_id"
+        )
     statuses = dict(claims.group_by("path").agg("status").iter_rows())
     return [(sample, statuses.get(path, [])) for sample, (path, _) in zip(samples, files, strict=True)]
 
@@ -110,7 +124,8 @@ def report_timelines(data, name):
         )
         right, wrong, missed = counts[True, True], counts[False, True], counts[True, False]
         print(
-            f"{name}, {category}: precision {right / max(1, right + wrong):.3f}, recall {right / (right + missed):.3f}"
+            f"{name}, {category}: precision {right / max(1, right + wrong):.3f},"
+            f" recall {right / (right + missed):.3f}"
             f" ({right + missed} stale of {counts.total()} documents)"
         )
     print(f"{name}: {sum('disputed' in statuses for _, statuses in results)} documents disputed")
@@ -120,11 +135,16 @@ def report_peps(data):
     gold = json.loads((data / "peps" / "gold.json").read_text())["supersessions"]
     wanted = {(f"PEP {each['new']}", f"PEP {each['old']}") for each in gold if each["both_in_set"]}
     with tempfile.TemporaryDirectory() as folder:
-        sandbox = Sandbox(folder).add({file.name: file.read_bytes() for file in (data / "peps" / "raw").iterdir()})
+        sandbox = Sandbox(folder).add(
+            {file.name: file.read_bytes() for file in (data / "peps" / "raw").iterdir()}
+        )
         edges, claims, disputes = map(sandbox.build().table, ("edges", "claims", "disputes"))
     found = set(edges.filter(predicate="supersedes").select("subject", "object").iter_rows())
     disputed = claims.filter(pl.col("status") == "disputed").height
-    print(f"peps: {len(wanted & found)} of {len(wanted)} supersessions; {disputed} of {claims.height} claims disputed")
+    print(
+        f"peps: {len(wanted & found)} of {len(wanted)} supersessions;"
+        f" {disputed} of {claims.height} claims disputed"
+    )
     for row in disputes.select("subject", "predicate", "object").iter_rows():
         print("  disputed:", *row)
 

@@ -47,13 +47,17 @@ The head brewer of Maltings is Jo Kemp. Eve Sand joined Wanderers. Wonka was fou
 Kit Lowe became president of Stark in 2019. The payroll service switched from Sybase to MariaDB.
 """,
     "aug.txt": "Date: 3 August 2025\n\nAda Lorn is once again in charge. Acme's CEO is Ada Lorn.\n",
-    "one.md": "Tyrell is headquartered in Leeds.\n\nLee Marr became mayor of Ellery.\n\nVandelay uses Fortran.\n",
+    "one.md": "Tyrell is headquartered in Leeds.\n\nLee Marr became mayor of Ellery.\n\n"
+    "Vandelay uses Fortran.\n",
     "two.md": "Tyrell is headquartered in York.\n\nMo Nash became mayor of Ellery.\n\n"
     "Vandelay migrated from Fortran to Rust.\n",
-    "sentences.md": "As of 2020, Soylent is based in Hull.\n\nIn 2023, Soylent moved its headquarters to Bath.\n",
+    "sentences.md": "As of 2020, Soylent is based in Hull.\n\n"
+    "In 2023, Soylent moved its headquarters to Bath.\n",
     "owners.md": dated("2025-02-01", "Nakatomi is owned by Ned Oak and Pia Quin."),
     "board/minutes.md": dated("2025-01-05", "Rex Sato is the CEO of Oscorp."),
-    "chat/talk.md": dated("2025-05-05", "Sam Tull is the CEO of Oscorp.\n\nUma Vance is the CEO of Cyberdyne."),
+    "chat/talk.md": dated(
+        "2025-05-05", "Sam Tull is the CEO of Oscorp.\n\nUma Vance is the CEO of Cyberdyne."
+    ),
     "june.md": dated("2025-06-05", "Val Wynn is the CEO of Cyberdyne."),
 }
 
@@ -71,7 +75,11 @@ def test_a_stated_change_ends_only_the_value_that_it_names(cases):
         ("PostgreSQL", "2025-04-20", None, "current"),
     ]
     old, new = claim(cases, "Billing uses MySQL"), claim(cases, "Billing migrated")
-    assert (old["status"], old["valid_to"], old["superseded_by"]) == ("superseded", "2025-04-20", new["claim_id"])
+    assert (old["status"], old["valid_to"], old["superseded_by"]) == (
+        "superseded",
+        "2025-04-20",
+        new["claim_id"],
+    )
     edges = cases.table("edges").filter(subject="Billing", predicate="uses")
     assert edges.filter(object="MySQL")["superseded_by"][0] == edges.filter(object="PostgreSQL")["edge_id"][0]
 
@@ -125,18 +133,31 @@ def test_a_dispute_has_a_row_for_each_side_and_says_why(cases):
 def test_the_sample(sample):
     ferries = "Tern Sound Ferries"
     assert statuses(sample, "Billing", "uses") == {"MySQL": "superseded", "PostgreSQL": "current"}
-    assert history(sample, ferries, "chief_executive")[0] == ("Morag Tulliver", "2025-02-03", "2025-09-01", "superseded")
-    assert statuses(sample, ferries, "headquarters") == {"Port Ellery": "superseded", "Gannet Quay": "current"}
+    assert history(sample, ferries, "chief_executive")[0] == (
+        "Morag Tulliver",
+        "2025-02-03",
+        "2025-09-01",
+        "superseded",
+    )
+    assert statuses(sample, ferries, "headquarters") == {
+        "Port Ellery": "superseded",
+        "Gannet Quay": "current",
+    }
     assert statuses(sample, "ADR-003", "supersedes") == {"ADR-001": "current"}
     assert statuses(sample, "ADR-001", "status") == {"Accepted": "superseded"}
-    assert sample.table("disputes").select("predicate", "object").rows() == [("founded", "1962"), ("founded", "1964")]
+    assert sample.table("disputes").select("predicate", "object").rows() == [
+        ("founded", "1962"),
+        ("founded", "1964"),
+    ]
 
 
 def test_deleting_the_later_source_restores_the_earlier_claim(sandbox):
     def everywhere():
         hits = sandbox.json("search", "Billing MySQL")["hits"]
         files = sorted((sandbox.root / "exports" / "sft").rglob("*.parquet"))
-        rows = pl.concat(table.select("claim_ids") for table in map(pl.read_parquet, files) if "claim_ids" in table)
+        rows = pl.concat(
+            table.select("claim_ids") for table in map(pl.read_parquet, files) if "claim_ids" in table
+        )
         return (
             claim(sandbox, "Billing uses MySQL")["status"],
             history(sandbox, "Billing", "uses"),
@@ -145,7 +166,9 @@ def test_deleting_the_later_source_restores_the_earlier_claim(sandbox):
             sorted(rows["claim_ids"].explode().drop_nulls()),
         )
 
-    sandbox.add({"a.md": dated("2025-01-10", "Billing is the payment service. Billing uses MySQL for its ledger.")})
+    sandbox.add(
+        {"a.md": dated("2025-01-10", "Billing is the payment service. Billing uses MySQL for its ledger.")}
+    )
     sandbox.build(exports=["sft_dataset"])
     before = everywhere()
     assert before[0] == "current" and claim(sandbox, "Billing uses MySQL")["claim_id"] in before[-1]
@@ -157,7 +180,9 @@ def test_deleting_the_later_source_restores_the_earlier_claim(sandbox):
 
 
 def test_copies_are_one_witness_for_each_audience(sandbox):
-    lines = [f"Station {name} measures the tide at pier {number}." for number, name in enumerate("ABCDEFGHIJ")]
+    lines = [
+        f"Station {name} measures the tide at pier {number}." for number, name in enumerate("ABCDEFGHIJ")
+    ]
     text = "\n\n".join(["Billing uses MySQL.", *lines])
     sandbox.configure('[scopes]\nopen = "public"\n[audiences]\nall = ["public"]\n').add(
         {

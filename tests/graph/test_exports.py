@@ -12,7 +12,7 @@ from tests.support import Sandbox
 
 @pytest.fixture(scope="module")
 def awkward(tmp_path_factory):
-    text = "---\ntitle: Harbour plan\nstatus: '=1+\"x\" & y > z'\nauthor: Zoë Ñandú\n---\n\nThe harbour has a crane.\n"
+    text = "---\ntitle: Harbour\nstatus: '=1+\"x\" & y > z'\nauthor: Zoë Ñandú\n---\n\nIt has a crane.\n"
     return Sandbox(tmp_path_factory.mktemp("awkward")).add({"a;b.md": text}).build()
 
 
@@ -97,7 +97,11 @@ def test_path_follows_facts_either_way_with_a_quote_for_each(sample):
 
 
 def test_path_falls_back_on_shared_sentences_and_says_when_there_is_none(sandbox):
-    sandbox.add({"a.md": "Ada Lorn once met Bob Roe at sea.\n", "b.md": "Cy Tann admires Di Vell a lot.\n"}).build()
-    assert [step["predicate"] for step in sandbox.json("path", "Ada Lorn", "Bob Roe")["steps"]] == ["mentioned_with"]
+    sandbox.add(
+        {"a.md": "Ada Lorn once met Bob Roe at sea.\n", "b.md": "Cy Tann admires Di Vell a lot.\n"}
+    ).build()
+    assert [step["predicate"] for step in sandbox.json("path", "Ada Lorn", "Bob Roe")["steps"]] == [
+        "mentioned_with"
+    ]
     assert "Nothing connects" in sandbox.cli("path", "Ada Lorn", "Cy Tann").stdout
     assert sandbox.cli("path", "Ada Lorn", "Nobody").exit_code == 2

@@ -51,7 +51,9 @@ def test_a_failed_verdict_changes_nothing_and_is_reported(sandbox, scripted):
 
 def test_a_hub_is_capped_and_what_was_skipped_is_reported(sandbox, scripted):
     hub = {
-        f"{part}.md": "\n\n".join(f"Gangway holds berth {number} for the night boat." for number in range(part, 300, 2))
+        f"{part}.md": "\n\n".join(
+            f"Gangway holds berth {number} for the night boat." for number in range(part, 300, 2)
+        )
         for part in (0, 1)
     }
     sandbox.configure(f"{JUDGE_ONLY}[graph]\nmax_judged = 5\n").add({**hub, "c.md": EARLY}).build()

@@ -77,7 +77,9 @@ def test_conflict_between_a_new_triple_and_a_fact():
     assert conflict(Triple("Acme", "uses", "Go", replaces="Perl"), Triple("Acme", "uses", "Perl"))
     assert not conflict(Triple("Acme", "uses", "Go"), Triple("Acme", "uses", "Perl"))
     assert not conflict(Triple("Acme", "ceo", "Doe"), Triple("Acme", "chief_executive", "Jane Doe"))
-    assert not Vocabulary(GraphSettings(many_valued=["CEO"])).conflict(Triple("A", "ceo", "B"), Triple("A", "ceo", "C"))
+    assert not Vocabulary(GraphSettings(many_valued=["CEO"])).conflict(
+        Triple("A", "ceo", "B"), Triple("A", "ceo", "C")
+    )
 
 
 def test_a_predicate_in_two_lists_is_refused(sandbox):

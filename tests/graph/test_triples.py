@@ -94,6 +94,13 @@ FORMS = {
         "Acme Chief Executive Jane Doe said that sales could fall.",
         "Jane Doe, 54, has been appointed CEO of Acme.",
         "Jane Doe joined Acme as CEO.",
+        "Jane Doe (CEO of Acme) spoke.",
+        "Speaking as CEO of Acme, Jane Doe thanked the staff.",
+        "Under CEO Jane Doe, Acme has grown.",
+        "Acme, whose CEO is Jane Doe, has grown.",
+        "Acme has Jane Doe as its CEO.",
+        "CEO Jane Doe of Acme spoke.",
+        "Jane Doe is at the helm of Acme as CEO.",
         "Leeds-based Acme CEO Jane Doe fired back.",
         "Acme announced that Jane Doe is its new CEO.",
         "Acme has a new chief executive, Jane Doe.",
@@ -103,10 +110,14 @@ FORMS = {
     SUCCEEDED: [
         "Jane Doe succeeds Bob Roe as Acme's CEO.",
         "Bob Roe was succeeded by Jane Doe as CEO of Acme.",
+        "Acme picked Jane Doe to succeed Bob Roe as CEO.",
         "Acme replaced Bob Roe with Jane Doe as CEO.",
         "Jane Doe took over as CEO of Acme from Bob Roe.",
     ],
-    f"{CEO} | replaces Jane Doe": ["Jane Doe resigned as CEO of Acme.", "Jane Doe is no longer the CEO of Acme."],
+    f"{CEO} | replaces Jane Doe": [
+        "Jane Doe resigned as CEO of Acme.",
+        "Jane Doe is no longer the CEO of Acme.",
+    ],
     f"{CEO} | from 1990 | to 1995": ["Jane Doe was CEO of Acme from 1990 to 1995."],
     "Acme | former_chief_executive | Jane Doe": [
         "Jane Doe was the CEO of Acme.",
@@ -115,8 +126,15 @@ FORMS = {
         "Jane Doe, the former CEO of Acme, spoke.",
         "Jane Doe later became CEO of Acme.",
     ],
+    "Eve Sand | plays_for | Rovers": [
+        "Rovers striker Eve Sand scored.",
+        "Eve Sand is part of the Rovers squad.",
+    ],
     "Acme | vice_president | Jane Doe": ["Jane Doe is Vice President of Acme."],
-    "Acme | head_brewer | Jane Doe": ["The head brewer of Acme is Jane Doe.", "Jane Doe is Acme's head brewer."],
+    "Acme | head_brewer | Jane Doe": [
+        "The head brewer of Acme is Jane Doe.",
+        "Jane Doe is Acme's head brewer.",
+    ],
     HEADQUARTERS: [
         "Acme is headquartered in Leeds.",
         "Acme is based in Leeds, England.",
@@ -126,9 +144,16 @@ FORMS = {
         "Acme's HQ is in Leeds.",
         "Acme relocated its headquarters to Leeds.",
     ],
-    FOUNDED: ["Acme was founded in 1962.", "Founded in 1962, Acme sells nails.", "In 1962, Acme was established."],
+    FOUNDED: [
+        "Acme was founded in 1962.",
+        "Founded in 1962, Acme sells nails.",
+        "In 1962, Acme was established.",
+    ],
     "Acme | number_of_employees | 1,200": ["Acme has 1,200 employees.", "Acme employs 1,200 people."],
-    "Project Tern | status | on hold": ["Project Tern is now on hold.", "The status of Project Tern is on hold."],
+    "Project Tern | status | on hold": [
+        "Project Tern is now on hold.",
+        "The status of Project Tern is on hold.",
+    ],
     "API | rate_limit | 100 requests per minute": ["The rate limit of the API is 100 requests per minute."],
     "ADR-3 | supersedes | ADR-1": ["ADR-3 supersedes ADR-1.", "ADR-1 was superseded by ADR-3."],
     "<document> | supersedes | ADR-1": ["This ADR supersedes ADR-1."],
@@ -176,7 +201,9 @@ NOTHING = [
 ]
 
 
-@pytest.mark.parametrize(("sentence", "triple"), [(each, triple) for triple, forms in FORMS.items() for each in forms])
+@pytest.mark.parametrize(
+    ("sentence", "triple"), [(each, triple) for triple, forms in FORMS.items() for each in forms]
+)
 def test_a_form_gives_its_triple(sentence, triple):
     assert read(sentence) == [triple]
 
@@ -201,7 +228,10 @@ def test_each_clause_has_its_own_subject_and_time():
 
 
 def test_a_pronoun_is_resolved_only_where_it_is_plain():
-    assert read("Billing is a payment service. It uses MySQL.") == ["Billing | is_a | a payment service", USES]
+    assert read("Billing is a payment service. It uses MySQL.") == [
+        "Billing | is_a | a payment service",
+        USES,
+    ]
     assert read("Jane Doe admires Billing. It uses MySQL.") == []
     assert read("Ada Lorn (1815–1852) was a poet. She was born in Leeds.") == [
         "Ada Lorn | is_a | a poet",
@@ -231,11 +261,14 @@ def test_header_fields_are_about_the_document_or_the_thing_that_it_names():
 
 def test_a_row_is_about_its_first_name():
     assert read(cells("row", Service="Billing", Database="MySQL", Notes="Slow", Calls="12")) == [USES]
-    assert f"{CEO} | from 2019" in read(cells("row", Name="Jane Doe", Role="CEO", Company="Acme", Since="2019"))
+    assert f"{CEO} | from 2019" in read(
+        cells("row", Name="Jane Doe", Role="CEO", Company="Acme", Since="2019")
+    )
     assert read(cells("row", Time="07:00", Event="Billing stalls")) == []
 
 
-WORDS = [*sorted(RULES), *"Acme Jane CEO president 's of the as to from by and , . ( ) \" ` 2019 May is was It".split() * 9]
+COMMON = "Acme Jane CEO president 's of the as to from by and , . ( ) \" ` 2019 May is was It"
+WORDS = [*sorted(RULES), *COMMON.split() * 9]
 
 
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=3), max_size=14))

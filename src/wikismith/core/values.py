@@ -8,7 +8,21 @@ _ROUGH = re.compile(
     r"(?:about|around|roughly|approximately|nearly|almost|over|under|some|(?:more|fewer) than) "
 )
 _TOLERANCE = 0.15
-_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_SMALL_NUMBERS = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+]
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 
@@ -38,7 +52,9 @@ def _roughly_equal(first: str, second: str) -> bool:
 
 
 def _quantity(value: str) -> tuple[str | None, str]:
-    value = " ".join(str(_SMALL_NUMBERS.index(word)) if word in _SMALL_NUMBERS else word for word in value.split())
+    value = " ".join(
+        str(_SMALL_NUMBERS.index(word)) if word in _SMALL_NUMBERS else word for word in value.split()
+    )
     number = _NUMBER.search(value)
     return (number[0], value.replace(number[0], "", 1)) if number else (None, value)
 

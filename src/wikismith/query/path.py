@@ -1,4 +1,4 @@
-"""How two things are connected: the shortest chain of facts and shared sentences, with a quote for each step."""
+"""How two things are connected: the shortest chain of facts and shared sentences, with quotes."""
 
 from typing import Any
 

@@ -17,7 +17,17 @@ from .preferences import apply_preferences
 from .witnesses import find_witnesses
 
 _RANKS = {"low": 0, "normal": 1, "high": 2}
-_NEEDED = ("claim_id", "source_id", "statement", "kind", "attributed_to", "status", "model", "date", "block_kind")
+_NEEDED = (
+    "claim_id",
+    "source_id",
+    "statement",
+    "kind",
+    "attributed_to",
+    "status",
+    "model",
+    "date",
+    "block_kind",
+)
 
 
 def run(view: View, context: Context) -> Tables:

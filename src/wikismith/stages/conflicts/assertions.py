@@ -5,7 +5,7 @@ import polars as pl
 from ...core.claims import Triple
 from ...core.vocabulary import Vocabulary
 from ...store.tables import View
-from .timeline import VERSION
+from .implications import ended_statuses, made_specific
 
 _ISO_DATE = r"^\d{3,4}(?:-\d\d){0,2}$"
 _EVENT = (
@@ -14,11 +14,6 @@ _EVENT = (
 )
 _PRESENT = r"\b(?:is|are|has|have|remains|serves|holds|leads|heads|chairs|runs|reports|now|current)\b"
 _KIND_OF_THING = r" (?:service|system|app|application|platform|database|server)$"
-# "Moved to" and "joined" do not say what changed. These are what they can mean, the likeliest first.
-_VAGUE = ("moved_to", "joined", "signed_with")
-_MEANINGS = ["plays_for", "uses", "headquarters", "works_for", "member_of", "lives_in", "depends_on", "written_in", *_VAGUE]
-_IN_FORCE = ["accepted", "active", "approved", "adopted", "current", "in force"]
-_NOT_IN_FORCE = ["draft", "proposed", "rejected", "withdrawn", "deferred"]
 
 
 def gather_assertions(view: View, claims: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
@@ -28,8 +23,8 @@ def gather_assertions(view: View, claims: pl.DataFrame, vocabulary: Vocabulary) 
     triples = view.read("triples").filter(pl.col("subject") != "", pl.col("object") != "")
     triples = _spelled(triples.join(about, on="claim_id", maintain_order="left"), vocabulary)
     triples = _timed(_keyed(triples, view.read("names"), vocabulary), vocabulary)
-    triples = _made_specific(triples.filter((pl.col("subject_key") != pl.col("value"))))
-    triples = pl.concat([triples, _ended_statuses(triples)])
+    triples = made_specific(triples.filter(pl.col("subject_key") != pl.col("value")))
+    triples = pl.concat([triples, ended_statuses(triples)])
     holds = {name: vocabulary[name].holds for name in triples["predicate"].unique()}
     return triples.with_columns(holds=pl.col("predicate").replace_strict(holds, return_dtype=pl.String))
 
@@ -50,7 +45,11 @@ def _spelled(triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     return (
         triples.join(spelled, on=["predicate", "dated"], maintain_order="left")
         .with_columns(
-            *(turned(f"{a}{id}", f"{b}{id}") for a, b in (("subject", "object"), ("object", "subject")) for id in ("", "_id")),
+            *(
+                turned(f"{a}{id}", f"{b}{id}")
+                for a, b in (("subject", "object"), ("object", "subject"))
+                for id in ("", "_id")
+            ),
             *(turned(f"replaces{id}", pl.when(ended).then(f"subject{id}")) for id in ("", "_id")),
             predicate="own",
         )
@@ -61,7 +60,9 @@ def _spelled(triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
 
 def _keyed(triples: pl.DataFrame, names: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     """A name without an entity is matched by its letters, so that "the billing service" is Billing."""
-    by_letters = names.select(pl.col("name").str.to_lowercase(), "entity_id").unique().unique("name", keep="none")
+    by_letters = (
+        names.select(pl.col("name").str.to_lowercase(), "entity_id").unique().unique("name", keep="none")
+    )
     literal = [name for name in triples["predicate"].unique() if vocabulary[name].object in ("date", "text")]
     is_literal = pl.col("predicate").is_in(literal)
 
@@ -69,8 +70,14 @@ def _keyed(triples: pl.DataFrame, names: pl.DataFrame, vocabulary: Vocabulary) -
         return pl.col(end).str.to_lowercase().str.strip_prefix("the ").str.replace(_KIND_OF_THING, "")
 
     def entity(end: str) -> pl.Expr:
-        found = letters(end).replace_strict(by_letters["name"], by_letters["entity_id"], default=None, return_dtype=pl.String)
-        return pl.when(pl.lit(end == "subject") | ~is_literal).then(pl.coalesce(f"{end}_id", found)).alias(f"{end}_id")
+        found = letters(end).replace_strict(
+            by_letters["name"], by_letters["entity_id"], default=None, return_dtype=pl.String
+        )
+        return (
+            pl.when(pl.lit(end == "subject") | ~is_literal)
+            .then(pl.coalesce(f"{end}_id", found))
+            .alias(f"{end}_id")
+        )
 
     def key(end: str) -> pl.Expr:
         text = pl.col(end).str.to_lowercase().str.replace_all(r"(\d),(\d{3})", "${1}${2}")
@@ -82,7 +89,7 @@ def _keyed(triples: pl.DataFrame, names: pl.DataFrame, vocabulary: Vocabulary) -
 
 
 def _timed(triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
-    """`start` is when the value began to hold, as far as is known; `at` is the time that the claim speaks of."""
+    """`start` is when the value began to hold, as far as is known; `at` is the time spoken of."""
     date, stated, until = pl.col("date"), pl.col("valid_from"), pl.col("valid_to")
     lasting = pl.col("statement").str.contains(r"(?i)\bsince\b") & (date > stated)
     tabular = pl.col("block_kind").is_in(["row", "field"]).fill_null(False)
@@ -106,51 +113,4 @@ def _timed(triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
             tabular=tabular,
         )
         .drop("statement", "block_kind")
-    )
-
-
-def _made_specific(triples: pl.DataFrame) -> pl.DataFrame:
-    """ "Billing moved from MySQL to PostgreSQL" is about `uses` if Billing is known to use either."""
-    predicate = pl.col("predicate")
-    held = triples.filter(predicate.is_in(_MEANINGS), pl.col("value").ne_missing(pl.col("replaced")))
-    unversioned = held.with_columns(value=pl.col("object").str.replace(VERSION, ""))
-    known = (
-        pl.concat([held, unversioned])
-        .group_by("subject_key", "value")
-        .agg(meaning=predicate.cast(pl.Enum(_MEANINGS)).min())
-    )
-
-    def meaning_of(column: str) -> pl.Series:
-        ends = triples.select("subject_key", value=column)
-        return ends.join(known, on=["subject_key", "value"], how="left", maintain_order="left")["meaning"]
-
-    old, new = pl.coalesce(meaning_of("replaced"), meaning_of("replaces")), meaning_of("value")
-    players = triples.filter(predicate="plays_for")["subject_key"].implode()
-    to_a_team = pl.col("subject_key").is_in(players) & ((predicate != "moved_to") | pl.col("replaced").is_not_null())
-    likeliest = pl.min_horizontal(old, new).cast(pl.String)
-    meant = (
-        pl.when(predicate.is_in(_VAGUE) & to_a_team & likeliest.is_in(_VAGUE).fill_null(True))
-        .then(pl.lit("plays_for"))
-        .when(predicate.is_in(_VAGUE))
-        .then(likeliest)
-        .when((predicate == "uses") & old.is_in(["depends_on", "written_in"]))
-        .then(old.cast(pl.String))
-    )
-    return triples.with_columns(predicate=pl.coalesce(meant, predicate))
-
-
-def _ended_statuses(triples: pl.DataFrame) -> pl.DataFrame:
-    """A document that a later one supersedes is no longer "Accepted", though its header still says so."""
-    statuses = triples.filter(predicate="status")
-    shelved = statuses.filter(pl.col("value").is_in(_NOT_IN_FORCE))["subject_key"].implode()
-    its_own = ["claim_id", "row", "witness", "rank", "date", "start", "at"]
-    successors = triples.filter(~pl.col("subject_key").is_in(shelved), predicate="supersedes")
-    return (
-        statuses.filter(pl.col("value").is_in(_IN_FORCE))
-        .join(successors.select("value", *its_own), left_on="subject_key", right_on="value", maintain_order="left_right")
-        .filter(pl.col("at") < pl.col("at_right"), pl.col("rank") <= pl.col("rank_right"))
-        .with_columns(
-            *(pl.col(f"{name}_right").alias(name) for name in its_own), replaced="value", replaces="object"
-        )
-        .select(triples.columns)
     )

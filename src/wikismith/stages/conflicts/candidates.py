@@ -9,19 +9,30 @@ _NEIGHBOURS = 2  # each claim is paired with this many of those that share a wor
 _PAIRS_FOR_AN_ENTITY = 8
 _LEAST_OVERLAP = 0.3
 _STEM = 5
-_COMMON = (
-    "the and for are was were has have had its their our with from that this which into not now also been but all per"
-).split()
+_COMMON = "^(?:the|and|for|are|was|were|has|have|had|its|their|our|with|from|that|this|which|not|now|been)$"
 
 
-def choose_pairs(view: View, claims: pl.DataFrame, assertions: pl.DataFrame, cap: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+def choose_pairs(
+    view: View, claims: pl.DataFrame, assertions: pl.DataFrame, cap: int
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The pairs to judge (name, and meaning and statement on each side), and the `unjudged` table."""
     said = _by_entity(view, claims, assertions)
-    stems = said.select("entity_id", "index", "stems").explode("stems").drop_nulls().sort("entity_id", "stems", "index")
+    stems = (
+        said.select("entity_id", "index", "stems")
+        .explode("stems")
+        .drop_nulls()
+        .sort("entity_id", "stems", "index")
+    )
 
     def with_neighbour(step: int) -> pl.DataFrame:
-        same_block = pl.all_horizontal(pl.col(key) == pl.col(key).shift(-step) for key in ("entity_id", "stems"))
-        return stems.select("index", other=pl.col("index").shift(-step), same=same_block).filter("same").drop("same")
+        same_block = pl.all_horizontal(
+            pl.col(key) == pl.col(key).shift(-step) for key in ("entity_id", "stems")
+        )
+        return (
+            stems.select("index", other=pl.col("index").shift(-step), same=same_block)
+            .filter("same")
+            .drop("same")
+        )
 
     def shared(column: str) -> pl.Expr:
         return pl.col(column).list.set_intersection(f"{column}_right").list.len()
@@ -33,7 +44,9 @@ def choose_pairs(view: View, claims: pl.DataFrame, assertions: pl.DataFrame, cap
         .join(said.drop("entity_id", "name"), left_on="other", right_on="index")
         # The rules have already compared claims that share a predicate.
         .filter(pl.col("witness").ne_missing(pl.col("witness_right")), shared("predicates") == 0)
-        .with_columns(overlap=2 * shared("stems") / (pl.col("stems").list.len() + pl.col("stems_right").list.len()))
+        .with_columns(
+            overlap=2 * shared("stems") / (pl.col("stems").list.len() + pl.col("stems_right").list.len())
+        )
         .filter(pl.col("overlap") >= _LEAST_OVERLAP)
         .sort(-pl.col("overlap"), "statement", "statement_right", "name", "index", "other")
         .unique(["meaning", "meaning_right"], keep="first", maintain_order=True)
@@ -47,7 +60,7 @@ def choose_pairs(view: View, claims: pl.DataFrame, assertions: pl.DataFrame, cap
 def _by_entity(view: View, claims: pl.DataFrame, assertions: pl.DataFrame) -> pl.DataFrame:
     def stems(column: str) -> pl.Expr:
         words = pl.col(column).str.to_lowercase().str.extract_all(r"\p{L}{3,}")
-        return words.list.eval(pl.element().filter(~pl.element().is_in(_COMMON)).str.head(_STEM))
+        return words.list.eval(pl.element().filter(~pl.element().str.contains(_COMMON)).str.head(_STEM))
 
     subjects = view.scan("mentions").filter("is_subject").select("claim_id", "entity_id").unique().collect()
     predicates = assertions.filter("known").group_by("claim_id").agg(predicates="predicate")
@@ -59,7 +72,9 @@ def _by_entity(view: View, claims: pl.DataFrame, assertions: pl.DataFrame) -> pl
         .filter(pl.col("witness").n_unique().over("entity_id") > 1)
         .join(view.read("entities", "entity_id", "name"), on="entity_id")
         .join(predicates, on="claim_id", how="left")
-        .with_columns(pl.col("predicates").fill_null([]), stems=stems("statement").list.set_difference(stems("name")))
+        .with_columns(
+            pl.col("predicates").fill_null([]), stems=stems("statement").list.set_difference(stems("name"))
+        )
         .sort("name", "statement", "entity_id", "claim_id")
         .with_row_index()
     )

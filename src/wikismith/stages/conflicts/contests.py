@@ -20,7 +20,11 @@ def mark_contested(assertions: pl.DataFrame) -> pl.DataFrame:
 
 def settle_contests(contested: pl.DataFrame, vocabulary: Vocabulary) -> Settlement:
     settlement = Settlement()
-    rows = contested.sort(*_GROUP, "row", maintain_order=True).select(*_GROUP[:1], *Assertion._fields).iter_rows()
+    rows = (
+        contested.sort(*_GROUP, "row", maintain_order=True)
+        .select(*_GROUP[:1], *Assertion._fields)
+        .iter_rows()
+    )
     keyed = ((key, Assertion(*fields)) for key, *fields in rows)
     for (_, name), group in groupby(keyed, key=lambda row: (row[0], row[1].predicate)):
         predicate, assertions = vocabulary[name], [assertion for _, assertion in group]
@@ -31,7 +35,10 @@ def settle_contests(contested: pl.DataFrame, vocabulary: Vocabulary) -> Settleme
         for assertion in assertions:
             wide = predicate.object == "place" and not assertion.replaced and is_region(assertion.object)
             lanes.setdefault(wide, []).append(assertion)
-        if any(is_region(assertion.replaces or "") or assertion.replaced and is_region(assertion.object) for assertion in assertions):
+        if any(
+            is_region(assertion.replaces or "") or (assertion.replaced and is_region(assertion.object))
+            for assertion in assertions
+        ):
             lanes = {False: assertions}
         for lane in lanes.values():
             settlement.extend(settle(lane, predicate.holds))
@@ -64,6 +71,8 @@ def _with_like_values_joined(assertions: list[Assertion], kind: str) -> list[Ass
         if replaced is not None:
             old = meant.get(replaced) or fullest(assertion.replaces or "")
             replaced = old.value if old and (old is not like or assertion.only_ends) else replaced
-        return assertion._replace(value=like.value, object=like.object, object_id=like.object_id, replaced=replaced)
+        return assertion._replace(
+            value=like.value, object=like.object, object_id=like.object_id, replaced=replaced
+        )
 
     return [joined(assertion) for assertion in assertions]

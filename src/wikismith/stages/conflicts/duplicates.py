@@ -8,13 +8,20 @@ _LEANS_ON_ITS_DOCUMENT = r"^(?:this|these|that|it|its|they|their|he|his|she|her|
 
 def wording() -> pl.Expr:
     """A hash of a statement that ignores case, quotation marks and a closing full stop."""
-    bare = pl.col("statement").str.to_lowercase().str.replace_many(list("\"'`“”‘’*"), [""]).str.strip_chars_end(".! ")
+    bare = (
+        pl.col("statement")
+        .str.to_lowercase()
+        .str.replace_many(list("\"'`“”‘’*"), [""])
+        .str.strip_chars_end(".! ")
+    )
     return bare.hash().alias("wording")
 
 
 def meaning() -> pl.Expr:
     """Equal for claims that say the same. Needs the columns `wording` and `witness`."""
-    local = (pl.col("block_kind") == "field") | pl.col("statement").str.contains(f"(?i){_LEANS_ON_ITS_DOCUMENT}")
+    local = (pl.col("block_kind") == "field") | pl.col("statement").str.contains(
+        f"(?i){_LEANS_ON_ITS_DOCUMENT}"
+    )
     document = pl.when(local).then(pl.coalesce("witness", "source_id"))
     return pl.struct("wording", "attributed_to", document=document).hash().alias("meaning")
 

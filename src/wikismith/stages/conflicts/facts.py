@@ -42,7 +42,7 @@ def _settled(settlement: Settlement, outcomes: pl.DataFrame) -> pl.DataFrame:
             return "superseded"
         if period in doubted:
             return "disputed"
-        return min((fallen.get(claim_id, "current") for claim_id in period.claim_ids))
+        return min(fallen.get(claim_id, "current") for claim_id in period.claim_ids)
 
     rows = [
         {
@@ -51,7 +51,9 @@ def _settled(settlement: Settlement, outcomes: pl.DataFrame) -> pl.DataFrame:
             "predicate": period.first.predicate,
             "object": period.first.object,
             "object_id": period.first.object_id,
-            "valid_from": min(filter(None, (each.start for each in period.assertions or [period.first])), default=None),
+            "valid_from": min(
+                filter(None, (each.start for each in period.assertions or [period.first])), default=None
+            ),
             "valid_to": period.valid_to if period.ended_by else period.assertions[-1].valid_to,
             "status": status(period),
             "claim_ids": period.claim_ids,
@@ -80,7 +82,8 @@ def _plain(assertions: pl.DataFrame, outcomes: pl.DataFrame) -> pl.DataFrame:
             witnesses=pl.col("witness").drop_nulls().n_unique().cast(pl.Int64),
         )
         .with_columns(
-            valid_to=pl.when(status="superseded").then("ended").otherwise("valid_to"), successor=pl.lit(None, pl.Int64)
+            valid_to=pl.when(status="superseded").then("ended").otherwise("valid_to"),
+            successor=pl.lit(None, pl.Int64),
         )
         .select(_UNNAMED.names())
     )

@@ -1,4 +1,4 @@
-"""Conflicts that only a model can see. It says how two statements relate; dates and trust stay with the code."""
+"""Conflicts that only a model can see. It says how two statements relate, and code orders them."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,9 @@ def judge(view: View, context: Context, claims: pl.DataFrame, assertions: pl.Dat
     """`claims` are those that the rules left current."""
     if not context.engines.uses_model("judge"):
         return Judgement(Settlement(), {}, frame([], UNJUDGED))
-    claims = claims.filter(pl.col("kind").is_in(["fact", "definition"]), pl.col("block_kind").ne_missing("field"))
+    claims = claims.filter(
+        pl.col("kind").is_in(["fact", "definition"]), pl.col("block_kind").ne_missing("field")
+    )
     if context.engines.uses_model("extract"):  # offline claims then only stand in for a pending extraction
         claims = claims.filter(pl.col("model") != "offline")
     vocabulary = Vocabulary(context.workspace.settings.graph)
@@ -38,20 +40,33 @@ def judge(view: View, context: Context, claims: pl.DataFrame, assertions: pl.Dat
     sayers = claims.filter(pl.col("meaning").is_in(judged)).rows_by_key("meaning", named=True)
 
     judgement = Judgement(Settlement(), {}, unjudged)
-    for pair, outcome in zip(pairs.iter_rows(named=True), context.engines.run(JUDGE_CLAIMS, jobs), strict=True):
+    for pair, outcome in zip(
+        pairs.iter_rows(named=True), context.engines.run(JUDGE_CLAIMS, jobs), strict=True
+    ):
         if isinstance(outcome, Unfinished):
             context.leave_unfinished("judge", pair["name"], outcome)
             continue
         verdict, sides = outcome.result, (pair["meaning"], pair["meaning_right"])
         if verdict.relation == "same":
             # No chains: each paraphrase was compared with the very claim that it is joined to.
-            if judgement.paraphrases.keys().isdisjoint(sides) and sides[1] not in judgement.paraphrases.values():
+            if (
+                judgement.paraphrases.keys().isdisjoint(sides)
+                and sides[1] not in judgement.paraphrases.values()
+            ):
                 judgement.paraphrases[sides[1]] = sides[0]
         elif verdict.relation != "compatible":
             about = (pair["name"], pair["entity_id"], snake_case(verdict.matter))
             said = [
                 Assertion(
-                    *(claim["claim_id"], claim["witness"], claim["rank"], *about, str(side), claim["statement"], None),
+                    *(
+                        claim["claim_id"],
+                        claim["witness"],
+                        claim["rank"],
+                        *about,
+                        str(side),
+                        claim["statement"],
+                        None,
+                    ),
                     start=claim["valid_from"],
                     at=claim["valid_from"],
                 )

@@ -24,8 +24,12 @@ def claim_outcomes(settlement: Settlement) -> pl.DataFrame:
     for dispute in settlement.disputes:
         why = f"another claim disagrees, and {dispute.reason}"
         for side in dispute.doubted:
-            rows += [(each.claim_id, "disputed", why, None, None, not side.is_fact) for each in side.assertions]
-    return pl.DataFrame(rows, schema=_OUTCOMES, orient="row").unique("claim_id", keep="first", maintain_order=True)
+            rows += [
+                (each.claim_id, "disputed", why, None, None, not side.is_fact) for each in side.assertions
+            ]
+    return pl.DataFrame(rows, schema=_OUTCOMES, orient="row").unique(
+        "claim_id", keep="first", maintain_order=True
+    )
 
 
 def dispute_rows(settlement: Settlement) -> pl.DataFrame:
@@ -35,7 +39,9 @@ def dispute_rows(settlement: Settlement) -> pl.DataFrame:
         if not sides:
             continue
         about = sides[0].first
-        dispute_id = make_id("d", about.subject_id or about.subject, about.predicate, *(side.first.object for side in sides))
+        dispute_id = make_id(
+            "d", about.subject_id or about.subject, about.predicate, *(side.first.object for side in sides)
+        )
         rows += [
             {
                 "dispute_id": dispute_id,

@@ -13,17 +13,31 @@ def apply_preferences(settlement: Settlement, view: View, context: Context) -> N
     decisions = load_decisions(context.workspace, "prefer")
     if not decisions:
         return
-    claims = view.scan("claims").filter(status="current").select("claim_id", "source_id", "quote", "statement").collect()
-    found = iter(anchored_claims(claims, [anchor for each in decisions for anchor in each.anchors + each.over]))
+    claims = (
+        view.scan("claims")
+        .filter(status="current")
+        .select("claim_id", "source_id", "quote", "statement")
+        .collect()
+    )
+    found = iter(
+        anchored_claims(claims, [anchor for each in decisions for anchor in each.anchors + each.over])
+    )
     periods: dict[str, list[Period]] = {}
     for period in settlement.periods:
         for assertion in period.assertions:
             periods.setdefault(assertion.claim_id, []).append(period)
     for decision in decisions:
-        winners = [(id, period) for _ in decision.anchors for id in next(found) for period in periods.get(id, ())]
+        winners = [
+            (id, period) for _ in decision.anchors for id in next(found) for period in periods.get(id, ())
+        ]
         losers = {period for _ in decision.over for id in next(found) for period in periods.get(id, ())}
         for claim_id, winner in winners:
-            rivals = [side for dispute in settlement.disputes if winner in dispute.standing for side in dispute.standing]
+            rivals = [
+                side
+                for dispute in settlement.disputes
+                if winner in dispute.standing
+                for side in dispute.standing
+            ]
             beaten = [side for side in rivals if side is not winner and (side in losers or not decision.over)]
             if winner.ended_by and losers.intersection(periods.get(winner.ended_by.claim_id, ())):
                 beaten += [winner.successor] if winner.successor else []

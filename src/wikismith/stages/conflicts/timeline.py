@@ -83,9 +83,9 @@ class _Timeline:
         for rank, heap in self._ageing.items():
             while rank <= newer.rank and heap and heap[0][0] < (newer.at or ""):
                 period = self._open.get(heapq.heappop(heap)[1])
-                if period and period.rank <= newer.rank and is_before(period.last_seen, newer.at):
-                    if period.first.value != newer.value:
-                        self._end(period, newer, _LATER_VALUE)
+                rival = period and period.first.value != newer.value and period.rank <= newer.rank
+                if period and rival and is_before(period.last_seen, newer.at):
+                    self._end(period, newer, _LATER_VALUE)
 
     def _apply_change(self, change: Assertion) -> None:
         versions = self._versions.get((change.replaces or "").casefold(), [])
@@ -108,14 +108,18 @@ class _Timeline:
         start = change.start if change.valid_to and change.only_ends else None
         value = change.replaced or ""
         if (value, start) not in self._implied:
-            old = change._replace(value=value, object=change.replaces or "", object_id=change.replaces_id, start=start)
+            old = change._replace(
+                value=value, object=change.replaces or "", object_id=change.replaces_id, start=start
+            )
             period = self._implied[value, start] = Period(old)
             period.end(change, None if change.only_ends else self._newest.get(change.value), _STATED_CHANGE)
             self._periods.append(period)
         self._implied[value, start].mentions.append(change)
 
     def settlement(self) -> Settlement:
-        rivals = [period for period in self._open.values() if self._holds == "forever" or not period.is_history]
+        rivals = [
+            period for period in self._open.values() if self._holds == "forever" or not period.is_history
+        ]
         disputes = []
         if self._holds != "many" and len(rivals) > 1 and not _hold_together(rivals):
             reason = "this cannot change" if self._holds == "forever" else _why_unsettled(rivals)
@@ -140,7 +144,9 @@ def _follows(change: Assertion, period: Period) -> bool:
 
 def _hold_together(periods: list[Period]) -> bool:
     """One sentence or one table that gives all the values means them all: two owners, say."""
-    voices = [{each.witness if each.tabular else each.claim_id for each in period.assertions} for period in periods]
+    voices = [
+        {each.witness if each.tabular else each.claim_id for each in period.assertions} for period in periods
+    ]
     return bool(set.intersection(*voices) - {None})
 
 

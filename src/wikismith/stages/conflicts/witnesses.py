@@ -10,7 +10,7 @@ _BANDS, _HASHES_IN_A_BAND = 10, 2
 
 
 def find_witnesses(sources: pl.DataFrame, wordings: pl.DataFrame) -> pl.DataFrame:
-    """`wordings` has a source_id and a hash for each claim. The most trusted, earliest copy is the witness."""
+    """`wordings` has a row for each claim. The most trusted, earliest copy is the witness."""
     documents = (
         sources.filter(pl.col("rank") >= 0)
         .sort(-pl.col("rank"), "date", "text_hash", "path", nulls_last=True)
@@ -19,7 +19,11 @@ def find_witnesses(sources: pl.DataFrame, wordings: pl.DataFrame) -> pl.DataFram
     equal = documents.filter(pl.col("text_hash").is_not_null()).select(
         "copy", original=pl.col("copy").min().over("text_hash")
     )
-    said = wordings.join(documents.select("source_id", "copy"), on="source_id").select("copy", "wording").unique()
+    said = (
+        wordings.join(documents.select("source_id", "copy"), on="source_id")
+        .select("copy", "wording")
+        .unique()
+    )
     pairs = pl.concat([equal, _near_copies(said)]).filter(pl.col("copy") != pl.col("original"))
 
     originals = list(range(documents.height))
@@ -33,7 +37,9 @@ def find_witnesses(sources: pl.DataFrame, wordings: pl.DataFrame) -> pl.DataFram
     for pair in pairs.iter_rows():
         earlier, later = sorted(map(first_of, pair))
         originals[later] = earlier
-    witness = documents["source_id"].gather(pl.Series(map(first_of, range(documents.height)), dtype=pl.UInt32))
+    witness = documents["source_id"].gather(
+        pl.Series(map(first_of, range(documents.height)), dtype=pl.UInt32)
+    )
     found = documents.select("source_id", witness=witness)
     return sources.join(found, on="source_id", how="left", maintain_order="left").select(WITNESSES.names())
 
@@ -43,7 +49,9 @@ def _near_copies(said: pl.DataFrame) -> pl.DataFrame:
 
     def band(number: int) -> pl.Expr:
         seeds = range(number * _HASHES_IN_A_BAND, (number + 1) * _HASHES_IN_A_BAND)
-        return pl.sum_horizontal(pl.col("wording").hash(seed).min() // 4 for seed in seeds).alias(f"band {number}")
+        return pl.sum_horizontal(pl.col("wording").hash(seed).min() // 4 for seed in seeds).alias(
+            f"band {number}"
+        )
 
     sketches = (
         said.group_by("copy").agg(pl.len(), *map(band, range(_BANDS))).filter(pl.col("len") >= _FEWEST_CLAIMS)

@@ -35,7 +35,8 @@ def _links(view: View) -> pl.DataFrame:
     """Between what the pages are about, so that links and facts share their nodes."""
     entities = view.read("entities", "entity_id", "name", "source_id")
     subjects = pl.concat(
-        entities.select("entity_id", "name", about=column).drop_nulls("about") for column in ("entity_id", "source_id")
+        entities.select("entity_id", "name", about=column).drop_nulls("about")
+        for column in ("entity_id", "source_id")
     ).unique("about", keep="first", maintain_order=True)
     pages = (
         view.read("pages", "path", "title", "kind", "about", "links")

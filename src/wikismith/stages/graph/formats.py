@@ -69,8 +69,8 @@ def json_ld(graph: Graph) -> Parts:
     def named(column: str, prefix: str = "id") -> pl.Expr:
         return pl.lit(f"{prefix}:") + pl.col(column)
 
-    def entry(*fields: pl.Expr | str, **more: pl.Expr | str) -> pl.Expr:
-        return pl.lit(",") + pl.struct(*fields, **more).struct.json_encode()
+    def entry(*fields: pl.Expr | str) -> pl.Expr:
+        return pl.lit(",") + pl.struct(*fields).struct.json_encode()
 
     is_value = pl.col("object_id").is_null()
     # The first entry has no comma before it, so that all the others can have one.
@@ -82,11 +82,11 @@ def json_ld(graph: Graph) -> Parts:
             pl.lit("rdf:Statement").alias("@type"),
             *_OF_AN_EDGE[:-1],
             *_LISTS,
-            subject=named("start"),
-            predicate=named("predicate", "p"),
-            object=pl.when(~is_value).then(named("end")),
-            value=pl.when(is_value).then("object"),
-            superseded_by=named("superseded_by"),
+            named("start").alias("subject"),
+            named("predicate", "p").alias("predicate"),
+            pl.when(~is_value).then(named("end")).alias("object"),
+            pl.when(is_value).then("object").alias("value"),
+            named("superseded_by").alias("superseded_by"),
         )
     )
     yield "]}\n"
@@ -106,7 +106,13 @@ def neo4j_nodes(graph: Graph) -> Parts:
 
 
 def neo4j_relationships(graph: Graph) -> Parts:
-    plain = ("start", "end", pl.col("predicate").str.to_uppercase(), "edge_id", pl.col(_OF_AN_EDGE).fill_null(""))
+    plain = (
+        "start",
+        "end",
+        pl.col("predicate").str.to_uppercase(),
+        "edge_id",
+        pl.col(_OF_AN_EDGE).fill_null(""),
+    )
     cells = (_cell(_text(column)) for column in _LISTS)
     yield f":START_ID,:END_ID,:TYPE,edge_id,{','.join(_OF_AN_EDGE)},claim_ids:string[],sources:string[]\n"
     yield graph.edges.select(pl.concat_str(*plain, *cells, separator=","))

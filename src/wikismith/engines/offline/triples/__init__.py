@@ -7,7 +7,7 @@ from threading import local
 from ....core.claims import Name, Triple
 from ....core.documents import Block, Document
 from ....core.vocabulary import built_in_vocabulary
-from .attributes import OPENING_WORDS, attribute_triples
+from .attributes import NUMBER, OPENING_WORDS, STATES, attribute_triples
 from .cells import field_triples, row_triples
 from .offices import office_triples
 from .outline import Outline, make_outline
@@ -16,10 +16,15 @@ from .setting import Setting
 from .times import DATE, read_date
 from .titles import HEADS
 from .verbs import verb_triples
-from .words import PREPOSITIONS
+from .words import AUXILIARIES, PREPOSITIONS
 
 _LONGEST_SENTENCE = 700  # characters
-_KEYWORDS = (frozenset(RULES) | OPENING_WORDS | HEADS) - PREPOSITIONS - {"a", "an"}
+_KEYWORDS = (frozenset(RULES) | OPENING_WORDS | HEADS | {"status"}) - PREPOSITIONS - AUXILIARIES - {"a", "an"}
+# "Is" and "has" are everywhere, so they count only before the words that some form needs.
+_WEAK_CUE = re.compile(
+    r" (?:is|was|are|were|been|remains|ha(?:s|ve|d)) (?:[a-z]+ly |now |still |also |no longer )?"
+    rf"(?:(?:an?|the|its|their|in|on|at|with|under|offices|{STATES}|{NUMBER})\b|[A-Z`])"
+)
 _WORD = re.compile(r"[a-z-]+")
 _LIFE = re.compile(
     rf"[^()]{{3,60}}\((?:[^()]*?[;,] )?? ?(?:born (?P<born>{DATE})|(?P<first>{DATE}) ?[–-] ?(?P<last>{DATE}))"
@@ -58,7 +63,7 @@ def _sentence_triples(
         or _DOUBTED.search(sentence)
     ):
         return
-    if _KEYWORDS.isdisjoint(_WORD.findall(sentence.lower())):
+    if _KEYWORDS.isdisjoint(_WORD.findall(sentence.lower())) and not _WEAK_CUE.search(sentence):
         return
     outline = make_outline(sentence, names, block.date or setting.document.date)
     setting.resolve_opening(outline, sentence, block)

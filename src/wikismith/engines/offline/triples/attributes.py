@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from ....core.claims import Triple
 from ....core.vocabulary import COUNT, FORMER, built_in_vocabulary, snake_case
 from .clauses import is_asserted, opens_a_clause, subject_of, time_of
+from .kinds import kind_facts
 from .outline import Outline
-from .words import BE, CONJUNCTIONS, HEDGES, NEVER_NAMES, PREPOSITIONS, words
+from .words import BE, HEDGES, NEVER_NAMES, words
 
 _DATED = {
     **dict.fromkeys(("founded", "established", "co-founded", "formed"), "founded"),
@@ -17,45 +18,43 @@ _DATED = {
 }
 _NEED_NO_BE = words("died opened launched closed premiered")
 _BEFORE_THE_DATE = re.compile(r"(?:(?:by|in|at) (?:O )?N (?:(?:,|and) N )*)*")
-_NUMBER = (
+NUMBER = (
     r"(?:(?:about|around|roughly|approximately|nearly|over|more than) )?"
-    r"(?:[$£€]?\d[\d,.]*%?|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)(?: (?:thousand|million|billion))?"
+    r"(?:[$£€]?\d[\d,.]*%?|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
+    r"(?: (?:thousand|million|billion))?"
 )
 _END = r"(?=[.;] |, (?:and|but|up|down) |and (?!\d)|$)"
 _COUNT = re.compile(
-    rf"(?:has|have) (?P<number>{_NUMBER}) (?P<noun>[a-z]+s|staff) {_END}"
-    rf"|employs (?P<staff>{_NUMBER}) (?:people|staff|workers|employees) {_END}"
-    rf"|has an? (?P<measure>[a-z]+) of (?P<amount>{_NUMBER}(?: [a-z]+)??) {_END}"
+    rf"(?:has|have) (?P<number>{NUMBER}) (?P<noun>[a-z]+s|staff) {_END}"
+    rf"|employs (?P<staff>{NUMBER}) (?:people|staff|workers|employees) {_END}"
+    rf"|has an? (?P<measure>[a-z]+) of (?P<amount>{NUMBER}(?: [a-z]+)??) {_END}"
     rf"|costs (?P<price>[$£€]\d[\d,.]*(?: (?:an?|per) [a-z]+)?) {_END}"
 )
-_STATUS = re.compile(
-    r"(?:is|are|has been|remains) (deprecated|retired|cancell?ed|discontinued|decommissioned|archived|paused"
-    r"|suspended|on hold|active|inactive|complete|in beta|in production|generally available|on track|at risk) [.;] "
+STATES = (
+    "deprecated|retired|cancell?ed|discontinued|decommissioned|archived|paused|suspended|on hold|active"
+    "|inactive|complete|in beta|in production|generally available|on track|at risk"
 )
+_STATUS = re.compile(rf"(?:is|are|has been|remains) ({STATES}) [.;] ")
 _NOUN = r"(?P<noun>(?:[a-z-]+ ){1,3}?)"
-_IS = r"(?P<verb>is|are|was|were|remains|(?:has |have )?(?:moved|relocated|changed)(?: from (?P<old>N))? to) (?:(?:located |based )?(?:in|at) )?"
+_IS = (
+    r"(?P<verb>is|are|was|were|remains|(?:has |have )?(?:moved|relocated|changed)(?: from (?P<old>N))? to) "
+    r"(?:(?:located |based )?(?:in|at) )?"
+)
 _OWNED = [
     re.compile(rf"the {_NOUN}(?:of|for) (?P<owner>N) {_IS}"),
     re.compile(rf"(?P<owner>N) 's {_NOUN}{_IS}"),
     re.compile(rf"(?P<owner>N) (?P<noun>headquarters |head office ){_IS}"),
 ]
-_VALUE = re.compile(rf"N (?=[.,;] |and |$)|{_NUMBER} (?:[a-z]+ ){{0,3}}?{_END}")
+_VALUE = re.compile(rf"N (?=[.,;] |and |$)|{NUMBER} (?:[a-z]+ ){{0,3}}?{_END}")
 _SHORT_VALUE = re.compile(r"(?:\S+ ){1,3}?(?=[.,;] |$)")
 _IS_THE = re.compile(
-    rf"(?:is|was) (?:(?:the|an?) {_NOUN}of (?P<of>N) (?!'s)|(?P<owner>N) 's (?P<owned>(?:[a-z-]+ ){{1,2}}?)(?=[.,;]))"
+    rf"(?:is|was) (?:(?:the|an?) {_NOUN}of (?P<of>N) (?!'s)"
+    r"|(?P<owner>N) 's (?P<owned>(?:[a-z-]+ ){1,2}?)(?=[.,;]))"
 )
 _NOT_ATTRIBUTES = words(
     "end name result part member one subject same kind type form version use case rest list set example"
 )
 _UNSAID = words("current new present official primary main")
-_ENDS_A_KIND = PREPOSITIONS | CONJUNCTIONS | words("N , . ; : — – known written built made born set run led")
-_VAGUE_KINDS = words(
-    "bit lot little way result part member matter problem good bad example number kind type sort"
-)
-_PLACES = words(
-    "town city village island municipality district river lake mountain county suburb harbour port region"
-)
-_LONGEST_KIND = 6
 OPENING_WORDS = frozenset(_DATED) | BE | words("has have employs costs changed")
 
 
@@ -104,53 +103,16 @@ def _said_of_subject(outline: Outline, verb: int) -> Iterator[Triple]:
         )
     elif found := _STATUS.match(rest):
         facts.append((name, "status", found[1]))
-    elif (found := _IS_THE.match(rest)) and (
-        noun := _attribute(found["noun"] or found["owned"], rest[:3] == "was")
-    ):
-        if noun in built_in_vocabulary() or not rest.startswith(("is a", "was a")):
+    elif found := _IS_THE.match(rest):
+        noun = _attribute(found["noun"] or found["owned"], rest.startswith("was"))
+        if noun and (noun in built_in_vocabulary() or not rest.startswith(("is a", "was a"))):
             facts.append((spelled(found, "of" if found["of"] else "owner"), noun, name))
     end = verb + (found[0].count(" ") if found else 1)
     if not facts and outline.words[verb] in ("is", "was") and outline.at(verb + 1) in ("a", "an"):
-        facts = list(_kind(outline, name, verb + 1))
+        facts = list(kind_facts(outline, name, verb + 1))
     if facts and is_asserted(outline, verb, end):
         start = time_of(outline, verb, end).start
         yield from (Triple(*fact, None if fact[1] == "is_a" else start) for fact in facts)
-
-
-def _kind(outline: Outline, name: str, article: int) -> Iterator[tuple[str, str, str]]:
-    end = article + 1
-    while end < len(outline.words):
-        word, after = outline.words[end], outline.at(end + 1)
-        adjective = word == "N" and after not in _ENDS_A_KIND and after != "'s"
-        participle = (
-            word.endswith(("ed", "ing")) and end > article + 1 and after in _ENDS_A_KIND | {"the", "a", "an"}
-        )
-        if (
-            (word in _ENDS_A_KIND and not adjective)
-            or participle
-            or word in NEVER_NAMES
-            or not word[0].isalnum()
-        ):
-            break
-        end += 1
-    head = outline.words[end - 1]
-    if (
-        not 1 < end - article <= _LONGEST_KIND
-        or head in _VAGUE_KINDS
-        or head == "N"
-        or head.endswith(("ed", "al", "ive"))
-    ):
-        return
-    if outline.at(end) in (",", "and") and head.endswith(("y", "ful", "ous", "ic", "less")) and end == article + 2:
-        return  # the first of several adjectives
-    if outline.at(end) == "of" and outline.at(end + 1) != "N" and head not in _PLACES:
-        return  # "a set of rules" is not "a set"
-    yield name, "is_a", " ".join(outline.texts[article:end]).replace("- ", "-")
-    if outline.at(end + 1) == "N" and outline.at(end + 2) != "'s":
-        if outline.at(end) == "in" and head in _PLACES:
-            yield name, "located_in", outline.texts[end + 1]
-        elif outline.at(end) == "by" and head in ("book", "novel", "play", "poem", "essay", "paper", "story"):
-            yield name, "author", outline.texts[end + 1]
 
 
 def _owned(outline: Outline, start: int) -> Iterator[Triple]:

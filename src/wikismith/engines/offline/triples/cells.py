@@ -20,7 +20,8 @@ _NOT_FACTS = (
     _DATE_KEYS
     | _END_KEYS
     | words(
-        "title subject cc bcc tags aliases alias url source link created updated modified published id time note notes"
+        """title subject cc bcc tags aliases alias url source link created updated modified published id time
+        note notes"""
     )
 )
 _OF_THE_DOCUMENT = words("author supersedes attendee sponsor depends_on")

@@ -13,19 +13,23 @@ _OPENS_A_CLAUSE = words(
 _RELATIVES = words("who which that")
 _CONDITIONS = words("if unless provided assuming supposing")
 _AFTERTHOUGHT = re.compile(
-    r"according to |, (?:or so )?(?:\S+ ){0,4}(?:sa(?:id|ys?)|believes?|thinks?|claim(?:s|ed)|reckons?|insists?) (?:N )?[.,]"
+    r"according to "
+    r"|, (?:or so )?(?:\S+ ){0,4}(?:said|says?|believes?|thinks?|claim(?:s|ed)|reckons?|insists?)"
+    r" (?:N )?[.,]"
     r"|, (?:apparently|allegedly|reportedly|supposedly|probably|maybe|perhaps|in \S+ (?:opinion|view)) "
     r"|(?:is|was) (?:false|untrue|wrong|a myth|a rumou?r) "
 )
 _REPORTED = re.compile(r"(?:report|note|state|write|wrote|maintain|assert|estimate)(?:s|d|ed)? that ")
 _APPOSITION = re.compile(r"(?P<lead>[^,N]+, )?N (?:, (?:(?!, |; )\S+ )+){1,2}, ")
-_OPENS_WITH_ITS_SUBJECT = re.compile(r"N (?:,|\w+(?:s|ed)|is|are|were|had|led|ran|built|wrote|won|left|became) ")
+_OPENS_WITH_ITS_SUBJECT = re.compile(
+    r"N (?:,|\w+(?:s|ed)|is|are|were|had|led|ran|built|wrote|won|left|became) "
+)
 # "N is a 1999 film by N", up to a participle that is still about the first name.
+_ENDS_A_NOUN_PHRASE = "|".join(sorted(PREPOSITIONS | _RELATIVES | {"whose"}))
 _DESCRIPTION = re.compile(
-    r"N (?:, [^;]+ , )?(?:is|was|are|were) (?:an?|the) (?:(?!(?:{0}|who|which|that|whose) )\S+ )+"
-    r"(?:(?:in|by|from|on|at|near) N (?:(?:,|and) N )*(?:, |and )*(?:\w+ed |written )?)*(?:(?:who|which|that) )?".format(
-        "|".join(sorted(PREPOSITIONS))
-    )
+    rf"N (?:, [^;]+ , )?(?:is|was|are|were) (?:an?|the) (?:(?!(?:{_ENDS_A_NOUN_PHRASE}) )\S+ )+"
+    r"(?:(?:in|by|from|on|at|near) N (?:(?:,|and) N )*(?:, |and )*(?:\w+ed |written )?)*"
+    r"(?:(?:who|which|that) )?"
 )
 
 
@@ -57,7 +61,7 @@ def is_asserted(outline: Outline, start: int, end: int) -> bool:
 
 
 def time_of(outline: Outline, start: int, end: int) -> Time:
-    """The time inside or right after the words; else the sentence's opening one, if this is its main clause."""
+    """The time inside or right after the words; else, for the main clause, the sentence's opening one."""
     last = end + (outline.at(end) == "," and outline.at(end + 1) in (".", ",", ""))
     for place in range(start, last + 1):
         if place in outline.times and (place > start or outline.at(place - 1) in AUXILIARIES | {"N"}):

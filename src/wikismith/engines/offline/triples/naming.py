@@ -29,7 +29,7 @@ def is_capitalised(token: str) -> bool:
 
 def may_be_a_person(name: str) -> bool:
     parts = name.lower().split()
-    return 1 < len(parts) and _NOT_OF_PEOPLE.isdisjoint(parts) and not any(map(str.isdigit, parts))
+    return len(parts) > 1 and _NOT_OF_PEOPLE.isdisjoint(parts) and not any(map(str.isdigit, parts))
 
 
 def name_end(tokens: list[str], lowered: list[str], start: int, limit: int) -> int:

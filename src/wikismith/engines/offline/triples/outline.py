@@ -50,7 +50,7 @@ class Outline:
 
 def make_outline(sentence: str, names: Sequence[Name], today: str) -> Outline:
     text = sentence.replace("’", "'").replace(_TIME_MARK, "")
-    text = _QUOTED_NAME.sub(r" \1 ", _ASIDE.sub("", text)).replace("s' ", "s's ")
+    text = _QUOTED_NAME.sub(r" \1 ", _ASIDE.sub(_kept_of_an_aside, text)).replace("s' ", "s's ")
     text = _ONE_TIME.sub("former ", text)
     phrases: list[str] = []
     if _MAY_HOLD_A_TIME.search(text):
@@ -76,6 +76,13 @@ def make_outline(sentence: str, names: Sequence[Name], today: str) -> Outline:
         elif not (word in FILLERS or word in HONORIFICS or (word in ",:-–—" and last in ("", ","))):
             outline.add(word, spelled)
     return outline
+
+
+def _kept_of_an_aside(aside: re.Match[str]) -> str:
+    """Only a post, as in "Jane Doe (CEO of Acme)"."""
+    inside = aside[0].strip(" ()")
+    title, of, _ = inside.lower().partition(" of ")
+    return f", {inside}," if of and title.rpartition(" ")[2] in HEADS else ""
 
 
 def _pieces(tokens: list[str], names: Sequence[Name]) -> Iterator[tuple[str, str]]:
@@ -113,11 +120,10 @@ def _known_names(names: Sequence[Name]) -> dict[str, list[list[str]]]:
     """Names that capitals alone would not show, by their first word: "pip", "Pride and Prejudice"."""
     known: dict[str, list[list[str]]] = {}
     for name in names:
-        if name.basis not in ("phrase", "capital") and (
-            tokens := _TOKEN.findall(name.text.replace("’", "'"))
-        ):
-            if tokens[0].lower() not in NEVER_NAMES or (len(tokens) > 1 and tokens[0].lower() != "the"):
-                known.setdefault(tokens[0], []).append(tokens)
+        tokens = [] if name.basis in ("phrase", "capital") else _TOKEN.findall(name.text.replace("’", "'"))
+        first = tokens[0].lower() if tokens else "the"
+        if first not in NEVER_NAMES or (len(tokens) > 1 and first != "the"):
+            known.setdefault(tokens[0], []).append(tokens)
     return known
 
 

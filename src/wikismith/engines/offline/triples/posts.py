@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ....core.values import is_region
 from .outline import Outline
 from .words import EARLIER, words
 
@@ -18,12 +19,23 @@ _APPOINTED = words("appointed elected named")
 _WRAPPERS = words("office post role position job title")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 # Where the organisation is named apart from the title. Each pattern ends just before its name.
+_APPOINTS = (
+    "(?:re-?)?(?:appoint|elect|nam|cho[os]|select|pick|hir|promot|confirm|install|inaugurat|welcom|announc"
+)
+_APPOINTS += "|unveil|replac|tapp|made|swor|voted|brought)\\w*"
 _APART = re.compile(
-    r"(?:^|(?:board|members|shareholders|directors|trustees|voters|people|parliament|delegates) (?:of|in|at) )"
-    r"(?=N (?:'s \w+ )?(?:has |have |is |was )?(?:a new |got |(?:led|headed|run|governed|ruled) by "
-    r"|(?:re-?)?(?:appoint|elect|nam|cho[os]|select|pick|hir|promot|confirm|install|welcom|announc|unveil|replac|tapp|made)"
-    r"\w* (?:N|O|a new|its|the appointment|that|as) ))"
-    r"|^(?:in|at) (?=N , )|(?:join\w*|leads|led|runs?|ran|head(?:s|ed)|govern\w*|rule[sd]|oversees|left|leaves|at|for|to|of) (?=N as )"
+    "|".join(
+        (
+            "(?:^|(?:board|members|shareholders|directors|trustees|voters|people|parliament|delegates) \\w+ )"
+            "(?=N (?:'s \\w+ |, )?(?:has |have |is |was )?(?:a new |got |N as |whose O |under (?:its )?O "
+            f"|(?:led|headed|run|governed|ruled) by |{_APPOINTS} (?:in )?(?:N|O|a new|its|the|that|as) ))",
+            "^(?:in|at) (?=N , )",
+            "^under (?:its )?O (?:, )?N , (?=N )",
+            "^at the (?:helm|head|top) of (?=N is )",
+            "(?:join\\w*|leads?|led|runs?|ran|head(?:s|ed)?|govern\\w*|rule[sd]|oversees|serves|left|leaves"
+            "|over|up|at|for|to|of) (?=N as )",
+        )
+    )
 )
 
 
@@ -60,7 +72,10 @@ def find_posts(outline: Outline) -> Iterator[Post]:
 
 def _extend_right(outline: Outline, post: Post) -> bool:
     """False if the title turns out to be of something that has no name: "the head of a bank"."""
-    if outline.at(post.end) in ("of", "at", "for") and outline.at(post.end + 1) == "N":
+    link, named = outline.at(post.end), outline.at(post.end + 1) == "N"
+    if outline.between(post.end, post.end + 3) == "N of N " and outline.at(post.start - 1) != "N":
+        post.owner = post.end + 2  # "President Ada Lorn of Acme"
+    elif named and (link in ("of", "at", "for") or (link == "in" and is_region(outline.texts[post.end + 1]))):
         post.owner, post.end = post.end + 1, post.end + 2
         if outline.between(post.end - 2, post.end + 2) == "of N at N ":
             post.titles[-1] += f" of {outline.texts[post.owner]}"

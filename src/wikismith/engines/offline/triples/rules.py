@@ -15,6 +15,7 @@ Manner = Literal[
     "deed",  # wrote X: true for good
     "passive deed",  # was built by X
     "change",  # migrated from R to X
+    "label",  # Rovers striker X
     "end",  # stopped using X
 ]
 
@@ -33,6 +34,9 @@ _SLOTS = {
 }
 _PLACE = r"(?:the \w+ of |central |downtown )?X"
 _OFFICE = r"(?:its|their) (?:\w+ )?(?:headquarters|head office|main office|base)"
+_FROM_TO = "(?:over |away )?(?:from|off) R (?:back |over )?(?:to|onto) X"
+_PLAYERS = "star player driver rider striker forward midfielder winger defender goalkeeper guard quarterback"
+_PLAYER = f"(?:{_PLAYERS.replace(' ', '|')})"
 _MOVES = "moved moves relocated relocates"
 _MIGRATES = "migrated migrates switched switches transitioned upgraded converted ported"
 _SIGNS = "signed signs re-signed"
@@ -84,6 +88,8 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
             r"(?:as an? \w+ |\w+ball )?(?:for|with) X",
             "plays_for",
         ),
+        ("turns lines", "(?:out|up) for X", "plays_for"),
+        ("wears", "the (?:colou?rs|shirt|jersey) of X", "plays_for"),
         ("belongs belong", "to X", "member_of"),
         ("sits serves", "on (?:the board of )?X", "member_of"),
         ("holds has", "a seat on (?:the board of )?X", "member_of"),
@@ -109,14 +115,16 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
         ("employed", "(?:by|at) X", "works_for"),
         ("under", "contract (?:with|at|to) X", "plays_for"),
         ("signed contracted", "(?:to|with) X", "plays_for"),
-        ("on in", "X (?:roster|squad|line-?up)", "plays_for"),
+        ("on in", "X (?:'s )?(?:roster|squad|line-?up)", "plays_for"),
         ("on in", "the (?:roster|squad|books) (?:of|at) X", "plays_for"),
         ("with", "X(?= [.,;])", "joined"),
         ("a an", r"(?:\w+ )?member (?:state )?of X", "member_of"),
         ("members", "of X", "member_of"),
-        ("a an", r"(?:\w+ )?(?:player|driver|rider|striker|forward|guard) (?:for|at|with|of) X", "plays_for"),
-        ("a an", r"X (?:player|driver|rider)", "plays_for"),
+        ("a an", rf"(?:\w+ )?{_PLAYER} (?:for|at|with|of) X", "plays_for"),
+        ("a an", f"X {_PLAYER}", "plays_for"),
         ("part", "of X", "part_of"),
+        ("part", "of X (?:'s )?(?:roster|squad|line-?up)", "plays_for"),
+        ("a", "member of X (?:'s )?(?:roster|squad|line-?up)", "plays_for"),
         ("a an", r"(?:\w+ )?(?:part|subsidiary|division|unit|branch|component) of X", "part_of"),
         ("in", "charge of X", "~leader"),
         ("married", "to X", "spouse"),
@@ -153,16 +161,18 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
         (f"{_MOVES} shifted", rf"{_OFFICE} to X from R", "headquarters"),
         (
             _MIGRATES,
-            r"(?:S |(?:its|their) (?:\w+ ){1,2})?(?:over |away )?(?:from|off) R (?:back |over )?(?:to|onto) X",
+            rf"(?:S |(?:its|their) (?:\w+ ){{1,2}})?{_FROM_TO}",
             "uses",
         ),
         (_MIGRATES, r"(?:S |(?:its|their) (?:\w+ ){1,2})?(?:over |back )?to X(?: from R)?", "uses"),
         (
             f"{_MOVES} transferred traded changed",
-            r"(?:S |(?:its|their) (?:database|data|storage) )?(?:away )?(?:from|off) R (?:back |over )?(?:to|onto) X",
+            f"(?:S |(?:its|their) (?:database|data|storage) )?{_FROM_TO}",
             "moved_to",
         ),
-        (f"{_MOVES} transferred traded", "(?:back )?to X(?: from R)?", "moved_to"),
+        (_MOVES, "(?:back )?to X(?: from R)?", "moved_to"),
+        ("transferred traded", "(?:back )?to X(?: from R)?", "joined"),
+        ("completed sealed made", "(?:a|his|her) (?:move|transfer|switch) (?:from R )?to X", "joined"),
         (
             "migration move switch",
             "of S from R to X (?:is|was|has been) (?:complete|finished|done)\\w*",
@@ -170,7 +180,7 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
         ),
         (
             "completed finished",
-            "(?:its|the|a) (?:migration|move|switch|transfer) (?:of S )?(?:from R )?to X",
+            "(?:its|the) (?:migration|move|switch|transfer) (?:of S )?(?:from R )?to X",
             "moved_to",
         ),
         ("replaced replaces swapped", "R (?:with|for) X(?! as (?:its |the )?O)", "uses"),
@@ -187,6 +197,7 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
         (_SIGNS, "S(?: from R)?", "~signed_with"),
         ("announced confirmed", "the (?:signing|arrival) of S(?: from R)?(?! as )", "~signed_with"),
     ],
+    "label": [(_PLAYERS, "X", "~plays_for")],
     "end": [
         ("stopped", "using X", "uses"),
         ("dropped abandoned", "X(?= [.,;])", "uses"),

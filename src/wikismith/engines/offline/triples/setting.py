@@ -60,7 +60,7 @@ class Setting:
         outline.times = {max(0, place - length + 1): time for place, time in outline.times.items()}
 
     def _antecedent(self, sentence: str, block: Block, *, person: bool) -> str | None:
-        """The name that opens the nearest sentence before. "It" follows only a sentence that defines a thing."""
+        """The name that opens the nearest sentence before; for "it", only if that one defines a thing."""
         if self._split is None or self._split[0] is not block:
             self._split = block, [" ".join(block.text[a:b].split()) for a, b in sentence_spans(block.text)]
         sentences = self._split[1]

@@ -4,11 +4,10 @@ import calendar
 import re
 from typing import NamedTuple
 
+_MONTH_NAMES = "January February March April May June July August September October November December"
 _MONTHS = {
     spelling.lower(): number
-    for number, name in enumerate(
-        "January February March April May June July August September October November December".split(), 1
-    )
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
     for spelling in (name, name[:3], name[:4])
 }
 _MONTH = "(?:{})\\b\\.?".format("|".join(sorted((name.title() for name in _MONTHS), key=len, reverse=True)))
@@ -16,19 +15,23 @@ _YEAR = r"(?:1\d|20)\d\d"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _WEEKDAY = r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day"
 DATE = (
-    rf"(?:{_WEEKDAY},? )?(?:{_YEAR}[-/](?:0\d|1[0-2])(?:[-/]\d\d)?|(?:the )?{_DAY}(?: of)?[ -]{_MONTH}(?:,?[ -]{_YEAR})?"
-    rf"|{_MONTH} {_DAY}\b(?: ?, {_YEAR}| {_YEAR})?|{_MONTH}(?:,?| of) {_YEAR}|\d\d?[./]\d\d?[./]{_YEAR}|{_YEAR})"
+    rf"(?:{_WEEKDAY},? )?(?:{_YEAR}[-/](?:0\d|1[0-2])(?:[-/]\d\d)?"
+    rf"|(?:the )?{_DAY}(?: of)?[ -]{_MONTH}(?:,?[ -]{_YEAR})?"
+    rf"|{_MONTH} {_DAY}\b(?: ?, {_YEAR}| {_YEAR})?|{_MONTH}(?:,?| of) {_YEAR}"
+    rf"|\d\d?[./]\d\d?[./]{_YEAR}|{_YEAR})"
     r"(?!\w|[.,]\d)"
 )
 _RELATIVE = (
-    rf"(?:[Ee]arlier )?(?:[Ll]ast|[Tt]his|[Nn]ext) (?:year|month|week|weekend|night|morning|season|quarter|spring|summer"
-    rf"|autumn|winter|{_WEEKDAY}|{_MONTH})|(?:[\w]+ )(?:years?|months?|decades?) ago"
+    rf"(?:[Ee]arlier )?(?:[Ll]ast|[Tt]his|[Nn]ext) (?:year|month|week|weekend|night|morning|season"
+    rf"|quarter|spring|summer|autumn|winter|{_WEEKDAY}|{_MONTH})|(?:[\w]+ )(?:years?|months?|decades?) ago"
 )
-_POINT = rf"(?:(?:early|late|mid|Q[1-4]|the (?:spring|summer|autumn|fall|winter|start|end) of)[ -])?(?:today, )?{DATE}"
+_PART = r"(?:early|late|mid|Q[1-4]|the (?:spring|summer|autumn|fall|winter|start|end) of)[ -]"
+_POINT = rf"(?:{_PART})?(?:today, )?{DATE}"
 _LOOSE = rf"{_POINT}|{_RELATIVE}|{_MONTH}(?! [A-Z])|{_WEEKDAY}|today|the \d{{4}}s"
 TIME = (
     rf"(?:[Ff]rom|[Bb]etween) (?:{_POINT}) ?(?:to|until|till|and|through|[–-]) ?(?:{_POINT})"
-    rf"|(?:(?:[Bb]ack )?[Ii]n|[Oo]n|[Ss]ince|[Aa]s (?:of|at|from)|[Ee]ffective(?: from| on)?|[Ww]ith effect from|[Ff]rom"
+    rf"|(?:(?:[Bb]ack )?[Ii]n|[Oo]n|[Ss]ince|[Aa]s (?:of|at|from)|[Ee]ffective(?: from| on)?"
+    rf"|[Ww]ith effect from|[Ff]rom"
     rf"|[Ss]tarting(?: in| on)?|[Uu]ntil|[Tt]ill|[Dd]uring|[Bb]efore|[Bb]y|[Aa]t) (?:{_LOOSE})(?!\w)"
     rf"|^{DATE}(?=: | [-–—] )"
     rf"|(?:{_RELATIVE})(?!\w|['’]s)|effective immediately|[Aa]t present|[Tt]hese days"

@@ -8,26 +8,28 @@ _ALSO_SURNAMES = words(
 )
 HEADS = _ALSO_SURNAMES | words(
     """ceo cfo cto coo cio cmo co-ceo executive officer chairman chairwoman chairperson co-chair president
-    vice-president minister taoiseach chancellor vice-chancellor monarch governor governor-general mayor secretary
-    secretary-general director-general director manager editor editor-in-chief treasurer founder co-founder
-    cofounder owner maintainer engineer architect scientist analyst designer professor administrator
-    commissioner curator conductor librarian coordinator spokesperson spokesman spokeswoman ambassador"""
+    vice-president minister taoiseach chancellor vice-chancellor monarch governor governor-general mayor
+    secretary secretary-general director-general director manager editor editor-in-chief treasurer founder
+    co-founder cofounder owner maintainer engineer architect scientist analyst designer professor
+    administrator commissioner curator conductor librarian coordinator spokesperson spokesman spokeswoman
+    ambassador"""
 )
 # With a capital, any other word before a title is the name of an organisation: "Acme President".
 _MODIFIERS = words(
-    """chief vice deputy assistant associate senior junior prime first federal supreme general managing executive
-    financial finance technology technical operating operations information marketing product project engineering
-    sales security data software lieutenant foreign honorary regional shadow head lead team tech artistic"""
+    """chief vice deputy assistant associate senior junior prime first federal supreme general managing
+    executive financial finance technology technical operating operations information marketing product
+    project engineering sales security data software lieutenant foreign honorary regional shadow head lead
+    team tech artistic"""
 )
 _TAILS = (["general"], ["in", "chief"], ["of", "state"], ["of", "government"])
 _ENDS_A_TITLE = NEVER_NAMES | words(
-    """new acting interim incumbent sitting serving reigning outgoing incoming future late longtime become becomes
-    became made chose chosen names appoints elects hires picks makes sworn second third bin ibn"""
+    """new acting interim incumbent sitting serving reigning outgoing incoming future late longtime become
+    becomes became made chose chosen names appoints elects hires picks makes sworn second third bin ibn"""
 )
 
 
 def title_span(tokens: list[str], lowered: list[str], at: int) -> tuple[int, int] | None:
-    """The words of the title whose head noun is at `at`; None if it is part of a name or of a longer title."""
+    """The title whose head noun is at `at`; None if that is part of a name or of a longer title."""
     after = tokens[at + 1] if at + 1 < len(tokens) else ""
     if after.lower() in HEADS and lowered[at] in _MODIFIERS:
         return None

@@ -58,7 +58,11 @@ def _apply(outline: Outline, verb: int, rule: Rule, found: re.Match[str]) -> Ite
     word, passive = outline.words[verb], rule.manner.startswith("passive")
     end = verb + 1 + found[0].count(" ")
     objects, subject = names("object"), subject_of(outline, verb, participle=passive)
-    if outline.at(end - 1) == "N" and not _ends_an_object(outline, end):
+    if rule.manner == "label":
+        person = may_be_a_person(outline.texts[objects[0]]) and outline.at(verb - 2) != "former"
+        subject = Subject([verb - 1] if person and outline.at(verb - 1) == "N" else [], frozenset())
+        objects = objects[:1]
+    elif outline.at(end - 1) == "N" and not _ends_an_object(outline, end):
         if len(objects) < 2 or objects[-1] != end - 1:
             return
         objects, end = objects[:1], objects[0] + 1  # "uses MySQL and Gangway uses SQLite"

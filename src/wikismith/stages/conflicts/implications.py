@@ -1,0 +1,80 @@
+"""What one triple means in the light of the others."""
+
+import polars as pl
+
+from .timeline import VERSION
+
+# "Moved to" and "joined" do not say what changed. These are what they can mean, the likeliest first.
+_VAGUE = ("moved_to", "joined", "signed_with")
+_MEANINGS = [
+    "plays_for",
+    "uses",
+    "headquarters",
+    "works_for",
+    "member_of",
+    "lives_in",
+    "depends_on",
+    "written_in",
+    *_VAGUE,
+]
+_IN_FORCE = ["accepted", "active", "approved", "adopted", "current", "in force"]
+_NOT_IN_FORCE = ["draft", "proposed", "rejected", "withdrawn", "deferred"]
+
+
+def made_specific(triples: pl.DataFrame) -> pl.DataFrame:
+    """ "Billing moved from MySQL to PostgreSQL" is about `uses` if Billing is known to use either."""
+    predicate = pl.col("predicate")
+    held = triples.filter(predicate.is_in(_MEANINGS), pl.col("value").ne_missing(pl.col("replaced")))
+    unversioned = held.with_columns(value=pl.col("object").str.replace(VERSION, ""))
+    known = (
+        pl.concat([held, unversioned])
+        .group_by("subject_key", "value")
+        .agg(meaning=predicate.cast(pl.Enum(_MEANINGS)).min())
+    )
+
+    def meaning_of(column: str) -> pl.Series:
+        ends = triples.select("subject_key", value=column)
+        return ends.join(known, on=["subject_key", "value"], how="left", maintain_order="left")["meaning"]
+
+    old, new = pl.coalesce(meaning_of("replaced"), meaning_of("replaces")), meaning_of("value")
+    players = triples.filter(predicate="plays_for")["subject_key"].implode()
+    to_a_team = pl.col("subject_key").is_in(players) & (
+        (predicate != "moved_to") | pl.col("replaced").is_not_null()
+    )
+    likeliest = pl.min_horizontal(old, new).cast(pl.String)
+    switched = (predicate == "uses") & (old == "plays_for")
+    meant = (
+        pl.when(
+            (predicate.is_in(_VAGUE) | switched)
+            & to_a_team
+            & likeliest.is_in([*_VAGUE, "plays_for"]).fill_null(True)
+        )
+        .then(pl.lit("plays_for"))
+        .when(predicate.is_in(_VAGUE))
+        .then(likeliest)
+        .when((predicate == "uses") & old.is_in(["depends_on", "written_in"]))
+        .then(old.cast(pl.String))
+    )
+    return triples.with_columns(predicate=pl.coalesce(meant, predicate))
+
+
+def ended_statuses(triples: pl.DataFrame) -> pl.DataFrame:
+    """A document that a later one supersedes is no longer "Accepted", though its header still says so."""
+    statuses = triples.filter(predicate="status")
+    shelved = statuses.filter(pl.col("value").is_in(_NOT_IN_FORCE))["subject_key"].implode()
+    its_own = ["claim_id", "row", "witness", "rank", "date", "start", "at"]
+    successors = triples.filter(~pl.col("subject_key").is_in(shelved), predicate="supersedes")
+    return (
+        statuses.filter(pl.col("value").is_in(_IN_FORCE))
+        .join(
+            successors.select("value", *its_own),
+            left_on="subject_key",
+            right_on="value",
+            maintain_order="left_right",
+        )
+        .filter(pl.col("at") < pl.col("at_right"), pl.col("rank") <= pl.col("rank_right"))
+        .with_columns(
+            *(pl.col(f"{name}_right").alias(name) for name in its_own), replaced="value", replaces="object"
+        )
+        .select(triples.columns)
+    )
