@@ -160,7 +160,7 @@ def file_name(name: str) -> str:
         visible = "".join(character if character.isprintable() else " " for character in visible)
     safe = " ".join(_UNSAFE_IN_FILE_NAMES.sub(" ", visible).split())
     safe = safe.encode()[:_LONGEST_FILE_NAME].decode(errors="ignore").strip(". ")
-    safe = re.sub(r"\.(?=md$)", " ", safe, flags=re.IGNORECASE)
+    safe = f"{safe[:-3]} {safe[-2:]}" if safe[-3:].lower() == ".md" else safe
     if device := _WINDOWS_DEVICE.match(safe):
         return f"{device[0]}_{safe[device.end() :]}"
     return safe or f"untitled {digest(name, length=6)}"

@@ -21,14 +21,14 @@ class Source(msgspec.Struct, frozen=True):
     is_agent_note: bool
 
 
-class Link(msgspec.Struct, frozen=True):
+class Link(msgspec.Struct, frozen=True, gc=False):
     surface: str
     page: str
     name: str
     is_everywhere: bool = False  # so many sources name it that it tells no passage from another
 
 
-class Claim(msgspec.Struct, eq=False):
+class Claim(msgspec.Struct, eq=False, gc=False):
     claim_id: str
     statement: str
     kind: str
@@ -86,7 +86,7 @@ class DisputeSide(msgspec.Struct, frozen=True):
     claim_id: str
 
 
-class Header(msgspec.Struct, frozen=True, omit_defaults=True):
+class Header(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     path: str
     title: str
     kind: PageKind

@@ -12,7 +12,7 @@ from ..cues import STATEMENT_CUES
 from ..spec import Claim, DisputeSide, Fact, Header, Link, Source
 from .claims import has_cue
 
-_CLAIMS_IN_A_BATCH = 60_000
+_CLAIMS_IN_A_BATCH = 30_000
 _FEWEST_FOR_EVERYWHERE = 20
 _PAGE = columns(page=pl.UInt32)
 _CLAIM_CONTENT = (

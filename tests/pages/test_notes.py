@@ -1,0 +1,77 @@
+"""The owner's notes, agents' notes, and what audiences get of the owner's words."""
+
+import pytest
+
+from tests.pages.reading import assert_links_resolve, lead, section
+from tests.pages.test_awkward_wikis import about
+from wikismith.store.record import Record
+from wikismith.store.record.notes import Decision, Note, add_decisions, add_note
+
+PAGE = "pages/Gull Point.md"
+AUDIENCES = '[scopes]\nopen = "public"\n[audiences]\neveryone = ["public"]\n'
+NOTE = "Ask **Ann** first.[^1]\n\n    keep <b>this</b>  \n\n[^1]: She has the [[keys]]."
+
+
+@pytest.fixture
+def harbour(sandbox):
+    return sandbox.configure(AUDIENCES).add({"open/harbour.md": about("Gull Point")})
+
+
+@pytest.mark.parametrize(
+    ("file", "front_matter"),
+    [
+        ("Gull Point.md", ""),
+        ("places/gull-point.md", ""),
+        ("mine.md", "---\npage: pages/Gull Point.md\n---\n"),
+        ("mine.md", "\ufeff---\r\nPage: [[Gull Point]]\r\n---\r\n"),
+    ],
+)
+def test_a_note_appears_verbatim(harbour, file, front_matter):
+    page = harbour.write(f"wiki/notes/{file}", front_matter + NOTE).build().pages()[PAGE]
+    assert f"## Notes\n\n{NOTE}\n" in page
+    assert page.count("[^1]:") == 1
+
+
+def test_the_page_keeps_updating_around_its_note(harbour):
+    harbour.write("wiki/notes/Gull Point.md", NOTE).build()
+    page = harbour.add({"more.md": "Gull Point gained a lighthouse last winter."}).build().pages()[PAGE]
+    assert NOTE in page
+    assert "gained a lighthouse" in page
+
+
+def test_rescued_edits_are_no_notes_and_strays_are_reported(harbour):
+    harbour.write("wiki/notes/edits/pages/Gull Point.md", "rescued").write(
+        "wiki/notes/Atlantis.md", "lost"
+    ).build()
+    assert "rescued" not in harbour.pages()[PAGE]
+    assert harbour.table("stray_notes")["path"].to_list() == ["notes/Atlantis.md"]
+
+
+def test_an_audience_gets_only_notes_and_topics_with_its_scope(harbour):
+    harbour.add({"closed.md": "The berths at Gull Point will be sold to Zephyr Holdings."})
+    harbour.write("wiki/notes/Gull Point.md", "Zephyr is bidding.")
+    harbour.write("wiki/notes/a.md", "---\npage: Gull Point\nscope: public\n---\nBring boots.")
+    harbour.write("wiki/AGENTS.md", "## Topics\n- Sale to Zephyr\n- Berths (scope: public)\n").build()
+    shared = harbour.pages("everyone")
+    assert "Bring boots." in shared[PAGE]
+    assert "4 berths" in shared["pages/Berths.md"]
+    assert "Zephyr" not in str(shared)
+    assert "Zephyr" in harbour.pages()["pages/Berths.md"]
+
+
+def test_agents_reports_stand_apart_and_many_get_a_digest(harbour):
+    texts = [
+        "Gull Point is a secret naval base.",
+        *(f"Gull Point had {n} trawlers in week {n}." for n in range(2, 9)),
+    ]
+    with Record.open(harbour.workspace) as record:
+        for day, text in enumerate(texts, start=1):
+            note = Note(f"n-{day}", "scout", "s", "private", f"2026-01-{day:02}T00:00:00+00:00", text)
+            add_note(record, note, "2026", 100)
+            add_decisions(record, [Decision(note.note_id, "promoted", "new")])
+    page = harbour.build().pages()[PAGE]
+    reported = section(page, "Reported by agents")
+    assert lead(page).startswith("Gull Point is a harbour")
+    assert page.count("naval base") == reported.count("naval base") == 1
+    assert reported.split("### Digest")[1].split("[!note]")[0].count("trawlers") == 5
+    assert_links_resolve(harbour.table("pages"))
