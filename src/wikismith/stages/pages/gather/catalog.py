@@ -75,7 +75,7 @@ def placed_mentions(view: View, claims: pl.DataFrame, entities: pl.DataFrame) ->
 
 
 def weighed_entities(
-    entities: pl.DataFrame, mentions: pl.DataFrame, claims: pl.DataFrame, min_claims: int
+    entities: pl.DataFrame, mentions: pl.DataFrame, claims: pl.DataFrame, min_claims: int, by_model: bool
 ) -> pl.DataFrame:
     """With `claims` and `sources` that name each, and whether it `deserves` a page."""
     rows = claims.select("source", "sameness", defines=pl.col("kind") == "definition")[mentions["n"]]
@@ -102,6 +102,8 @@ def weighed_entities(
         .then(1 + 2 * in_passing + 2 * in_one_source)
         .otherwise(is_unknown & in_passing & in_one_source)
     )
+    if by_model:  # a model names a concept on purpose
+        doubts = (doubts > 1).cast(pl.Int32)
     enough = pl.col("claims") + pl.col("defined") >= min_claims * (1 + doubts)
     # What only its own document speaks of would get a copy of that document's page.
     return entities.join(counts, on="entity", how="left", maintain_order="left").with_columns(

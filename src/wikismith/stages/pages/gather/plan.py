@@ -30,7 +30,8 @@ class Plan:
 
 def plan_pages(view: View, context: Context, schema: WikiSchema) -> Plan:
     sources = catalog.source_catalog(view)
-    claims = shown_claims(view, sources, context.engines.uses_model("extract"))
+    by_model = context.engines.uses_model("extract")
+    claims = shown_claims(view, sources, by_model)
     entities = (
         view.read("entities")
         .with_row_index("entity")
@@ -50,7 +51,7 @@ def plan_pages(view: View, context: Context, schema: WikiSchema) -> Plan:
         or (topic.scope and context.workspace.sees(context.audience, topic.scope))
     ]
     entities = catalog.weighed_entities(
-        entities, mentions, claims, context.workspace.settings.pages.min_claims
+        entities, mentions, claims, context.workspace.settings.pages.min_claims, by_model
     )
     is_named = pl.col("entity").is_in(mentions["entity"].unique().implode())
     wanted = pl.col("deserves") | (is_named & (_is_disputed(view) | _is_annotated(view, notes)))
