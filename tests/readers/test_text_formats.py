@@ -109,6 +109,21 @@ def test_an_ambiguous_date_is_named_and_settled_by_a_setting():
     assert document("a.md", "Date: 01/02/2024\n\nIt rained.", date_order="month-first").date == "2024-01-02"
 
 
+@pytest.mark.parametrize(
+    ("content", "row"),
+    [
+        ("Boat,Fuel,Range\n,l,km\nHeron,90,40\n", "Boat: Heron; Fuel (l): 90; Range (km): 40"),
+        (
+            "Boat,2024,,2025,\n,H1,H2,H1,H2\nHeron,1,2,3,4\n",
+            "Boat: Heron; 2024 (H1): 1; 2024 (H2): 2; 2025 (H1): 3; 2025 (H2): 4",
+        ),
+        ("```csv\nBoat,Fuel\n\x1b[32mHeron\x1b[0m,90\n```\n", "Boat: Heron; Fuel: 90"),
+    ],
+)
+def test_headers_of_two_rows_and_pasted_tables(content, row):
+    assert texts("a.csv", content) == [row]
+
+
 def test_a_version_is_not_a_date():
     assert texts("a.csv", "Version,Build\n2024.1.5,10.11.12\n") == ["Version: 2024.1.5; Build: 10.11.12"]
 

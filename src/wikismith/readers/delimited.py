@@ -14,6 +14,7 @@ from .tables import GridRow, sheet_blocks
 
 _SEPARATORS = "\t;,|"  # on a tie, the one less likely to be part of a value wins
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\n')
+_CODE_FENCE = re.compile(r"\A```\w*(?=\n)|(?<=\n)```\s*\Z")  # left by pasting from a chat
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 100_000, 200
 
 
@@ -21,6 +22,7 @@ def read(file: RawFile) -> Document:
     csv.field_size_limit(max(csv.field_size_limit(), len(file.text)))
     hint = _EXCEL_HINT.match(file.text)
     text = "\n" + file.text[hint.end() :] if hint else file.text
+    text = _CODE_FENCE.sub("", text)
     separator = hint[1] if hint else max(_SEPARATORS, key=lambda each: _fit(text, each))
     try:
         rows = list(_rows(text, separator, csv.QUOTE_MINIMAL))

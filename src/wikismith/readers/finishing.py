@@ -17,6 +17,7 @@ from .cell_dates import AMBIGUOUS_DATE, with_iso_dates
 _UNSAFE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]"
 )
+_TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _DATE_KEYS = (
     *("date", "published", "date published", "publish date", "pubdate", "posted", "meeting date", "sent"),
     *("effective date", "effective", "issued", "decided", "datum", "fecha", "日期", "日付", "last updated"),
@@ -33,7 +34,7 @@ _OPENING_BLOCKS = 40
 
 
 def safe(text: str) -> str:
-    return unicodedata.normalize("NFC", _UNSAFE.sub("", text))
+    return unicodedata.normalize("NFC", _UNSAFE.sub("", _TERMINAL_COLOURS.sub("", text)))
 
 
 def finish(document: Document, order: DateOrder) -> Document:

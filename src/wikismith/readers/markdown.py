@@ -28,6 +28,7 @@ def read(file: RawFile) -> Document:
 
 
 def markdown_blocks(text: str) -> list[Block]:
+    text = text.replace("\0", "")  # the parser would show each as a replacement character
     return list(_Walk().blocks(_FOOTNOTE_DEFINITION.sub("", text) if "[^" in text else text))
 
 

@@ -1,7 +1,5 @@
 """Jupyter notebooks: prose, code and the start of each text output."""
 
-import re
-
 import msgspec
 
 from ..core.documents import Block, Document
@@ -10,7 +8,6 @@ from .interface import RawFile, Unreadable
 from .markdown import markdown_blocks
 
 _LONGEST_OUTPUT = 2000
-_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 
 
 class _Output(msgspec.Struct):
@@ -49,4 +46,4 @@ def read(file: RawFile) -> Document:
 def _output(output: _Output) -> Block:
     text = output.text or output.data.get("text/plain", "")
     joined = "".join(map(str, text)) if isinstance(text, list) else str(text)
-    return code(_COLOURS.sub("", joined)[:_LONGEST_OUTPUT])
+    return code(joined[:_LONGEST_OUTPUT])

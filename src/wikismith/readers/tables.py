@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -37,6 +37,10 @@ def table_blocks(
     # The corner of a header is often empty.
     corners = [_indent(each) > _indent(below) for each, below in pairwise(opening)] + [False]
     first = next(at for at, each in enumerate(opening) if (_width(each) + corners[at]) * 3 > usual * 2)
+    for top in (first - 1, first):
+        if top >= 0 and has_header is None and _is_a_double_header(opening[top : top + 3]):
+            opening[top : top + 2], first = [_merged(opening[top], opening[top + 1])], top
+            break
     for at, above in enumerate(opening[:first]):
         text = _text(above)
         yield replace(text, kind="heading", level=title_level) if title_level and not at else text
@@ -87,6 +91,28 @@ def _starts_a_table(candidate: GridRow, table: list[GridRow], is_titled: bool) -
     return changes_type and not any(
         _FIGURE.fullmatch(name) or _NO_VALUE.fullmatch(name) for name in candidate.values
     )
+
+
+def _is_a_double_header(rows: list[GridRow]) -> bool:
+    """Groups above column names, or units below them: words over figures, beside a corner that spans both."""
+    if len(rows) < 3 or _width(rows[0]) < 2 or max(_indent(rows[0]), _indent(rows[1])) <= _indent(rows[2]):
+        return False
+    if _indent(rows[1]) <= _indent(rows[2]) and _width(rows[0]) >= _width(rows[1]) - 1:
+        return False  # one header with an empty corner, above a row of words
+    upper, lower, data = (each.values for each in rows)
+    pairs = [(name, value) for name, value in zip(lower, data, strict=False) if name]
+    over_figures = sum(bool(_FIGURE.fullmatch(value)) for _, value in pairs) * 2 > len(pairs)
+    return over_figures and _could_be_names(upper) and not any(_FIGURE.fullmatch(name) for name in lower)
+
+
+def _merged(upper: GridRow, lower: GridRow) -> GridRow:
+    names, group = [], ""
+    for above, below in zip_longest(upper.values, lower.values, fillvalue=""):
+        group = above or group  # a merged cell has its value in its first column only
+        names.append(
+            f"{group} ({below.strip('()[]')})" if group and below and below != group else above or below
+        )
+    return lower._replace(values=names)
 
 
 def _indent(each: GridRow) -> int:
