@@ -3,6 +3,7 @@
 import os
 import socket
 import time
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
@@ -26,7 +27,7 @@ class Reservation(NamedTuple):
 
 class OverCap(NamedTuple):
     reason: str
-    may_pass: bool  # calls are in flight, and most of what they hold will come back
+    may_pass: bool  # there would be room without the calls in flight, and most of what they hold comes back
 
 
 class Budget:
@@ -46,7 +47,7 @@ class Budget:
         if most and self._shortfall(connection, call, most, start_at):
             in_flight = self.release_abandoned(connection)
             if reason := self._shortfall(connection, call, most, start_at):
-                return OverCap(reason, may_pass=in_flight > 0)
+                return OverCap(reason, not self._shortfall(connection, call, most, start_at, in_flight))
         row = {
             "build_id": self.build_id,
             "key": call.key,
@@ -83,23 +84,26 @@ class Budget:
         connection.execute(CALLS.update().where(CALLS.c.number == number), values)
         _charge(connection, row.build_id, row.started_at, cost - row.cost_usd)
 
-    def release_abandoned(self, connection: sa.Connection) -> int:
-        """Settle what killed processes had reserved. Returns how many calls are really in flight."""
+    def release_abandoned(self, connection: sa.Connection) -> list[Any]:
+        """Settle what killed processes had reserved. Returns the calls that are really in flight."""
         query = CALLS.select().where(CALLS.c.status == RESERVED, CALLS.c.holder.is_not(None))
         held = connection.execute(query).all()
         abandoned = [row for row in held if _is_abandoned(row)]
         for row in abandoned:
             self.settle(connection, row.number, "lost", None)
-        return len(held) - len(abandoned)
+        return [row for row in held if row not in abandoned]
 
-    def _shortfall(self, connection: sa.Connection, call: Call, most: float, start_at: float) -> str | None:
+    def _shortfall(
+        self, connection: sa.Connection, call: Call, most: float, start_at: float, without: Sequence[Any] = ()
+    ) -> str | None:
         build, day = _accounts(self.build_id, start_at)
         caps = (
             (build, self.build_cap, "this build; build again, or raise --max-cost"),
             (day, self._settings.max_cost_per_day, "a day; wait, or raise models.max_cost_per_day"),
         )
         for account, cap, advice in caps:
-            spent = total(connection, account)
+            left_out = (row for row in without if account in _accounts(row.build_id, row.started_at))
+            spent = total(connection, account) - sum(row.cost_usd for row in left_out)
             if spent + most > cap or spent > cap * _SHARE_OF_A_CAP.get(call.task, 1):
                 return f"too little is left of the cost cap of ${cap:g} for {advice}"
         return None

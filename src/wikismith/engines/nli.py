@@ -7,7 +7,7 @@ from typing import Any
 from ..core.errors import Refused
 from ..core.progress import report
 
-ENOUGH_SUPPORT = 0.5
+ENOUGH_SUPPORT = 0.2  # a higher bar drops many true claims and stops few more false ones
 _PAIRS_AT_ONCE = 16
 _MOST_TOKENS = 512
 

@@ -3,8 +3,17 @@
 They reject only what is plainly not there. Whatever needs reading is left to the supervisor.
 """
 
+import re
+
 from .numbers import unsupported_number
+from .numerals import MONTHS
 from .words import flipped_negation, unsupported_name
+
+# "Before 9 April" names a day that the evidence need not, and only reading can tell whether it holds.
+_DAY_AS_A_BOUND = re.compile(
+    rf"\b(?:before|after) (?:\d\d?(?:st|nd|rd|th)? )?(?:{'|'.join(MONTHS)})\b(?: \d\d?(?:st|nd|rd|th)?\b)?",
+    re.IGNORECASE,
+)
 
 
 def check_statement(statement: str, evidence: str, surroundings: str = "") -> str | None:
@@ -12,8 +21,9 @@ def check_statement(statement: str, evidence: str, surroundings: str = "") -> st
 
     `surroundings` is text that was not cited, but from which a statement may take a name or a year.
     """
-    if statement in evidence and statement[:1].isupper() and statement.endswith("."):
+    if statement == evidence.partition("\n")[0]:
         return None
+    statement = _DAY_AS_A_BOUND.sub("in", statement)
     return (
         unsupported_number(statement, evidence, surroundings)
         or unsupported_name(statement, f"{evidence}\n{surroundings}")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from .numbers import MONTHS
+from .numerals import MONTHS
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ENGLISH = frozenset("the of and is are to that with for by has have its from at it not were".split())  # noqa: SIM905
@@ -25,10 +25,9 @@ _LONGEST_ACRONYM = 5
 
 def unsupported_name(statement: str, evidence: str) -> str | None:
     words = _WORD.findall(statement)
-    short = {word for word in words if len(word) <= 3 and word.islower()}
-    if short - _LIGHT and not _ENGLISH.intersection(words):
-        return None  # perhaps a language that capitalises nouns, or spells the names another way
     known = _folded(evidence)
+    if not _ENGLISH.intersection(words) and not all(w in _LIGHT or w in known for w in words if w.islower()):
+        return None  # perhaps a language that capitalises nouns, or spells the names another way
     for match in _WORD.finditer(statement):
         word = match[0]
         opens = not re.search(r"[\w,;)] +$", statement[max(0, match.start() - 3) : match.start()])
@@ -36,7 +35,7 @@ def unsupported_name(statement: str, evidence: str) -> str | None:
             continue
         name = _folded(word)
         if name in MONTHS:
-            found = name[:3] in known or re.search(rf"\d[-/.]0?{MONTHS.index(name) + 1}\b|\d/\d", evidence)
+            found = name[:3] in known or re.search(rf"\d[-/.]0?{MONTHS[name]}\b|\d/\d", evidence)
         else:
             # The ending may differ, as in "Norwegian" for "Norway" or a plural.
             found = name[: max(_STEM, len(name) - 5) if len(name) > _STEM else 3] in known
@@ -71,7 +70,7 @@ def _pairs(text: str, *, negated: bool) -> set[tuple[str, str]]:
             if word in _NEGATIONS:
                 negation = True
             elif word not in _LIGHT:
-                stem = re.sub(r"(?<=..)(?:ing|ed|es|e|s)$", "", word)
+                stem = re.sub(r"(?<=..)(?:ing|i?ed|i?es|e|s|y)$", "", word)
                 if previous and negation == negated:
                     pairs.add((previous, stem))
                 previous, negation = stem, False
