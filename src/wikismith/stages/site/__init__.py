@@ -1,15 +1,74 @@
-"""wiki_site: a published snapshot as a static site."""
+"""wiki_site: a published snapshot as a static site that needs no network."""
 
-from html import escape
+from importlib.resources import files
 from pathlib import Path
 
+import polars as pl
+
 from ...core.files import write_if_changed
+from ...core.parallel import parallel_map
+from ...core.schemas import columns
+from ...store.cache import KEY
 from ...store.tables import View
 from ..context import Context
+from .health import health_page
+from .layout import fill
+from .rendering import write_file
+from .specs import page_specs, source_specs, titles_script
+
+_FILES_AT_ONCE = 2000
 
 
 def export(view: View, folder: Path, context: Context) -> dict[str, int]:
     """Bring `folder` up to a published snapshot. Returns counts."""
-    titles = view.read("pages", "title")["title"]
-    write_if_changed(folder / "index.html", "".join(f"<p>{escape(title)}</p>" for title in titles).encode())
-    return {"pages": len(titles)}
+    specs = pl.concat([page_specs(view), source_specs(view)])
+    written = _write_changed(specs, folder, context)
+    fixed = {
+        f"static/{file.name}": file.read_bytes() for file in files(__package__).joinpath("static").iterdir()
+    }
+    fixed |= {
+        "data/titles.js": titles_script(view).encode(),
+        "health.html": health_page(view, context).encode(),
+        "read.html": fill("read", title="Source text", root="").encode(),
+    }
+    written += sum(write_if_changed(folder / path, content) for path, content in fixed.items())
+    _remove_all_but(folder, {*specs["file"], *fixed})
+    return {"pages": view.count("pages"), "files written": written}
+
+
+def _write_changed(specs: pl.DataFrame, folder: Path, context: Context) -> int:
+    """A key names a file's input and its state on disk, so a file that was damaged is written again."""
+    inputs = specs.select("file", pl.format("{}-{}", pl.col("spec").hash(1), pl.col("spec").hash(2))).rows()
+    keys = [_key(folder, *pair) for pair in inputs]
+    written = 0
+
+    def compute(missing: list[str]) -> pl.DataFrame:
+        nonlocal written
+        wanted = set(missing)
+        rows = [row for row, key in enumerate(keys) if key in wanted]
+        for start in range(0, len(rows), _FILES_AT_ONCE):
+            jobs = [(folder, *job) for job in specs[rows[start : start + _FILES_AT_ONCE]].iter_rows()]
+            workers = context.workspace.settings.run.workers
+            written += sum(parallel_map(write_file, jobs, workers=workers, activity="site"))
+        return pl.DataFrame({KEY: [_key(folder, *inputs[row]) for row in rows]})
+
+    context.cache("site", columns(), pl.__version__).rows(pl.Series(keys, dtype=pl.String), compute)
+    return written
+
+
+def _key(folder: Path, file: str, spec_hash: str) -> str:
+    try:
+        status = (folder / file).stat()
+    except FileNotFoundError:
+        return f"{spec_hash} missing"
+    return f"{spec_hash} {status.st_size} {status.st_mtime_ns}"
+
+
+def _remove_all_but(folder: Path, wanted: set[str]) -> None:
+    for path in sorted(folder.rglob("*"), reverse=True):
+        if path.relative_to(folder).as_posix() in wanted:
+            continue
+        if not path.is_dir():
+            path.unlink()
+        elif not any(path.iterdir()):
+            path.rmdir()
