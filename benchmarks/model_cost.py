@@ -1,6 +1,6 @@
 """Counts the requests and characters that builds send to a scripted model, up to live_wiki.
 
-python -m benchmarks.model_cost DATA_FOLDER [--edits 20] [--copies 10] [--every 10] [--reword]
+python -m benchmarks.model_cost DATA_FOLDER [--edits 20] [--copies 10] [--every 10] [--reworded 10]
 """
 
 import argparse
@@ -8,7 +8,6 @@ import random
 import re
 import statistics
 import tempfile
-import zlib
 from collections import Counter
 from pathlib import Path
 
@@ -39,11 +38,8 @@ def corpus(folder, every, copies):
 
 def reworded(asked):
     """As a real model would, it words every claim of a chunk differently once one sentence has changed."""
-    reply = extract.reply(asked)
-    ending = ["", " (as stated)", " (in short)", " (as written)", " (in brief)"][
-        zlib.crc32(asked.content.encode()) % 5
-    ]
-    return {"claims": [claim | {"statement": claim["statement"] + ending} for claim in reply["claims"]]}
+    claims = extract.reply(asked)["claims"]
+    return {"claims": [claim | {"statement": f"{claim['statement']} (as stated)"} for claim in claims]}
 
 
 def build(sandbox, model):
@@ -73,7 +69,7 @@ def report_cold(sandbox, model, size):
 
 
 def report_edits(sandbox, model, files, count, size):
-    chance = random.Random(1)
+    chance = random.Random(count)
     costs = []
     for _ in range(count):
         places = [
@@ -99,13 +95,13 @@ def main():
     parser.add_argument("--edits", type=int, default=20)
     parser.add_argument("--copies", type=int, default=1, help="make the corpus this many times larger")
     parser.add_argument("--every", type=int, default=1, help="take only every Nth PEP")
-    parser.add_argument("--reword", action="store_true", help=reworded.__doc__)
+    parser.add_argument(
+        "--reworded", type=int, default=10, help="further edits, after which a chunk is reworded"
+    )
     arguments = parser.parse_args()
     files = corpus(arguments.data, arguments.every, arguments.copies)
     size = sum(map(len, files.values()))
     with tempfile.TemporaryDirectory() as folder, ScriptedModel() as model, model.in_environment():
-        if arguments.reword:
-            model.replies["extract"] = reworded
         sandbox = Sandbox(folder).configure(SETTINGS.format("first")).add(files)
         report_cold(sandbox, model, size)
         print(f"no change: {len(build(sandbox, model))} requests")
@@ -116,6 +112,10 @@ def main():
         print(f"rename: {len(build(sandbox, model))} requests", flush=True)
         if arguments.edits:
             report_edits(sandbox, model, files, arguments.edits, size)
+        if arguments.reworded:
+            print("with every claim of an edited chunk reworded:")
+            model.replies["extract"] = reworded
+            report_edits(sandbox, model, files, arguments.reworded, size)
 
 
 if __name__ == "__main__":
