@@ -91,7 +91,8 @@ def _sentences_by_block(document: Document) -> list[list[Sentence]]:
     for offset, block in document.placed_blocks():
         text = block.text
         heading = text if block.kind == "heading" else heading
-        if (block.kind == "heading" and not _heading_states(text)) or is_reference_entry(block, heading):
+        is_a_label = not _heading_states(text) if block.kind == "heading" else text == f"{block.speaker}:"
+        if is_a_label or is_reference_entry(block, heading):
             spans = []
         elif block.kind in ("code", "row") or (block.kind == "field" and len(text) < _LONGEST_PASSAGE):
             spans = [(0, len(text))] if text.strip() else []

@@ -1,93 +1,87 @@
 """entities: which names stand for things, where claims mention them, and which of them are one thing.
 
-Inside the stage a claim is a `row`, a source is a `source` (both are numbers), and a name is a `key`.
+Inside the stage a claim is a `row`, a source is a `source` and a way of writing a name is a `spelling` (all
+numbers). Spellings that differ only in form share a `key`. A `hit` is one spelling in one claim, and a `use`
+is one spelling in one source: within a source a name has one meaning.
 """
 
 import polars as pl
 
-from ...core.decisions import load_decisions
+from ...core.decisions import Decision, load_decisions
+from ...core.schemas.entities import ENTITIES
 from ...core.vocabulary import Vocabulary
 from ...core.workspace import OWNER
 from ...store.tables import View
 from ..context import Context, Tables
-from .candidates import offered_names
+from .candidates import Offers, count_offers
 from .choosing import choose_names
 from .documents import document_spellings, identify_documents, read_sources
 from .explaining import explain_merges
 from .groups import Groups
 from .homonyms import find_senses
 from .judging import judge_doubts
-from .likeness import stated_aliases
-from .linking import link_names
+from .linking import link_names, uses_of
 from .merging import merge_names
 from .naming import categories_of, name_entities, spellings_in_use
-from .output import public_tables
+from .output import mentions_table, names_table, triples_table
+from .proposals import stated_aliases
+from .reading import read_claims
 from .rulings import Rulings, spellings_decided
-from .subjects import mark_subjects, unnamed_subjects
-from .triples import ENDS, read_triples, resolve_triples
+from .subjects import mark_subjects
+from .triples import ENDS, resolve_triples
 
 _KEY = pl.col("key")
+_USE = ("source", "key")
 
 
 def run(view: View, context: Context) -> Tables:
     decisions = load_decisions(context.workspace, "same", "different", "pin")
     sources = read_sources(view)
-    claims = _read_claims(view, sources)
-    triples = read_triples(claims)
-    offered = offered_names(claims, triples, Vocabulary(context.workspace.settings.graph))
-    claims = claims.drop("names", "triples")
+    claims, offered, triples = read_claims(view, sources)
+    offers = count_offers(offered, claims, triples, Vocabulary(context.workspace.settings.graph))
+    del offered
+    spellings, documents = _what_to_look_for(offers, sources, decisions)
 
-    spellings = choose_names(offered)
-    documents = identify_documents(sources, spellings)
-    spellings = spellings_decided(decisions, offered, document_spellings(documents, spellings))
-    mentions = link_names(claims, spellings, offered).join(
-        categories_of(offered), on="key", how="left", maintain_order="left"
-    )
-    mentions = mentions.with_columns(
-        pl.col("category").fill_null(""), wording=claims["wording"].gather(mentions["row"])
-    )
-    uses = mentions.unique(["source", "text"], keep="first", maintain_order=True)
-    topics = documents.select("source", topic=pl.coalesce("base", "key"))
-    uses = uses.join(topics, on="source", maintain_order="left").with_columns(
-        is_topic=pl.col("topic") == _KEY
-    )
+    hits = mark_subjects(link_names(claims, spellings), claims, spellings)
+    uses = uses_of(hits, claims, spellings, offers)
+    topics = documents.select(pl.coalesce("base", "key")).to_series().gather(uses["source"])
+    uses = uses.with_columns(is_topic=uses["key"] == topics)
 
     rulings = Rulings(decisions, uses, documents)
     groups = Groups(set(documents["key"]), rulings.kept_apart())
     decided = rulings.join(groups)
-    senses = find_senses(offered, uses, documents)
-    plain_uses = uses.join(senses, on=["source", "key"], how="anti", maintain_order="left")
-    meanings = pl.concat(
-        [senses, merge_names(plain_uses, stated_aliases(triples, spellings, documents), claims, groups)]
-    )
-    meanings = meanings.filter(~_KEY.is_in(decided)).unique(
-        ["source", "key"], keep="first", maintain_order=True
-    )
-    mentions = mentions.join(meanings, on=["source", "key"], how="left", maintain_order="left").with_columns(
+    senses = find_senses(offers.categories, uses, documents)
+    unambiguous = uses.join(senses, on=_USE, how="anti", maintain_order="left")
+    shortened = merge_names(unambiguous, stated_aliases(triples, spellings, documents), claims, groups)
+    meanings = pl.concat([senses, shortened]).filter(~_KEY.is_in(decided))
+    meanings = meanings.unique(_USE, keep="first", maintain_order=True)
+    uses = uses.join(meanings, on=_USE, how="left", maintain_order="left").with_columns(
         form="key", key=pl.coalesce("meaning", "key"), everywhere=pl.col("meaning").is_null()
     )
-    skipped = judge_doubts(groups, mentions, claims, context)
-    mentions = mark_subjects(mentions.with_columns(groups.roots(_KEY)), claims)
-
+    skipped = judge_doubts(groups, uses, hits, claims, context)
+    uses = uses.with_columns(groups.roots(_KEY))
     triples = resolve_triples(triples, spellings, documents, meanings)
     triples = triples.with_columns(groups.roots(pl.col(f"{end}_key")) for end in ENDS)
-    used = spellings_in_use(mentions)
-    things = mentions.filter("is_subject").join(
-        documents.filter(pl.col("label").is_null()), on=["source", "key"]
-    )
+
+    used = spellings_in_use(uses)
+    things = uses.filter("is_subject").join(documents.filter(pl.col("label").is_null()), on=_USE)["key"]
     pins = rulings.pinned(groups, may_coin=context.audience == OWNER)
-    entities = name_entities(used, documents, things["key"], pins)
-    unnamed = unnamed_subjects(mentions, claims, documents)
-    return public_tables(
-        entities, used, pl.concat([mentions.select(unnamed.columns), unnamed]), triples, claims
-    ) | {"merges": explain_merges(groups, skipped, used, documents, entities, claims["claim_id"])}
+    entities = name_entities(used, documents, things, pins)
+    return {
+        "entities": entities.with_columns(page=pl.lit(None, pl.String)).select(ENTITIES.names()),
+        "names": names_table(entities, used),
+        "mentions": mentions_table(uses, hits, triples, entities, claims, documents),
+        "merges": explain_merges(groups, skipped, used, documents, entities, claims["claim_id"]),
+        "triples": triples_table(triples, entities, claims),
+    }
 
 
-def _read_claims(view: View, sources: pl.DataFrame) -> pl.DataFrame:
-    """In the sources' order. `wording` is equal for claims that are copies of each other."""
-    claims = view.scan("claims").filter(status="current")
-    claims = claims.select(
-        "claim_id", "source_id", "statement", "kind", "block_kind", "names", "triples"
-    ).collect()
-    claims = sources.select("source_id", "source").join(claims, on="source_id", maintain_order="left_right")
-    return claims.drop("source_id").with_columns(wording=pl.col("statement").hash()).with_row_index("row")
+def _what_to_look_for(
+    offers: Offers, sources: pl.DataFrame, decisions: list[Decision]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The spellings (text, key, everyday and category), and the documents."""
+    chosen = choose_names(offers)
+    documents = identify_documents(sources, chosen)
+    spellings = spellings_decided(decisions, offers.forms, document_spellings(documents, chosen))
+    spellings = spellings.join(categories_of(offers), on="key", how="left")
+    return spellings.with_columns(pl.col("category").fill_null("")).rechunk(), documents

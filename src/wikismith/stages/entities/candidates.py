@@ -1,45 +1,70 @@
-"""Every name that an engine offered, with the claim that it came from."""
+"""The names that engines offered, counted."""
+
+from typing import NamedTuple
 
 import polars as pl
 
 from ...core.vocabulary import Vocabulary
-from ...engines.offline.lexicon import FUNCTION_WORDS, HEADS, NEVER_A_NAME, any_of
-from .spellings import is_lower, key_of, plural_of
+from ...engines.offline.lexicon import FUNCTION_WORDS, any_of
+from .keying import assign_keys
+from .spellings import is_lower
 
-_LONGEST_NAME = 120
-_ONE_CAPITAL = r"^\p{Lu}\p{Ll}+$"
-_TEXT, _KEY = pl.col("text"), pl.col("key")
+_BASES = {
+    "sure": ["proper", "acronym", "link", "title", "model", "defined", "triple"],
+    "stated": ["link", "title", "model", "defined", "triple"],
+    "chosen": ["link", "title", "model"],
+    "code": ["identifier"],
+}
+_TEXT, _BASIS = pl.col("text"), pl.col("basis")
 
 
 def tidy(text: pl.Expr) -> pl.Expr:
     return text.str.strip_chars(' `"“”*').str.strip_prefix("the ")
 
 
-def offered_names(claims: pl.DataFrame, triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
-    """Columns: row, source, wording, text, basis, category and key."""
-    named = claims.select("row", "names").explode("names").unnest("names").drop_nulls("text")
+class Offers(NamedTuple):
+    forms: pl.DataFrame  # a row for each spelling: text, key, and how often it has each sort of basis
+    by_source: pl.DataFrame  # source, text, and whether the source `dwells` on it or `names` it at all
+    categories: pl.DataFrame  # source, text, key, basis and category, each time one was given
+
+
+def count_offers(
+    named: pl.DataFrame, claims: pl.DataFrame, triples: pl.DataFrame, vocabulary: Vocabulary
+) -> Offers:
+    """`named` has the columns row, text, basis and category."""
     ends = _ends_of_triples(triples, vocabulary).with_columns(tidy(_TEXT))
-    offered = pl.concat([named.with_columns(tidy(_TEXT)), _cut_as_named(ends, named)])
-    # Code is spelled exactly: `build-system` is not "build system", nor `pep517` "PEP 517".
-    keeps_its_marks = pl.col("is_code") & _TEXT.str.contains(r"^[^\p{Lu}]+$|^\D*[.-]\D*$")
-    spellings = (
-        offered.group_by("text")
-        .agg(
-            uses=pl.len(),
-            sure=(pl.col("basis") != "capital").sum(),
-            is_code=(pl.col("basis") == "identifier").sum() * 2 > (pl.col("basis") != "defined").sum(),
-        )
-        .filter(_TEXT.str.len_chars().is_between(2, _LONGEST_NAME), _TEXT.str.contains(r"\pL"))
-        .filter(~_TEXT.str.to_lowercase().is_in(NEVER_A_NAME) | _TEXT.is_in(["US", "WHO", "IT"]))
-        .select(
-            "text",
-            "uses",
-            "sure",
-            key=pl.when(keeps_its_marks).then(_TEXT.str.to_lowercase()).otherwise(key_of(_TEXT)),
-        )
+    offered = pl.concat(
+        [named, _cut_as_named(ends, named.filter(pl.col("row").is_in(ends["row"].implode())))]
     )
-    offered = offered.join(_pool_plurals(_part_run_together(spellings)), on="text", maintain_order="left")
-    return offered.with_columns(claims.select("source", "wording")[offered["row"]])
+    offered = offered.with_columns(claims.select("source", "is_original")[offered["row"]])
+    by_source = _by_source(offered)
+    forms = by_source.group_by("text").agg(
+        pl.col("uses", *_BASES).sum(),
+        most_in_a_source=pl.col("uses").max(),
+        surest_in_a_source=pl.col("sure").max(),
+    )
+    forms = assign_keys(forms)
+    categories = offered.filter(pl.col("category") != "", pl.col("is_original") | (_BASIS == "defined"))
+    categories = categories.join(forms.select("text", "key"), on="text")
+    return Offers(forms, by_source.select("source", "text", "dwells", "names"), categories)
+
+
+def _by_source(offered: pl.DataFrame) -> pl.DataFrame:
+    """A copied sentence is evidence once."""
+    original = pl.col("is_original")
+    flagged = offered.select(
+        "source",
+        "text",
+        *((_BASIS.is_in(bases) & original).alias(name) for name, bases in _BASES.items()),
+        uses=original,
+        phrase=_BASIS == "phrase",
+        other=~_BASIS.is_in(["phrase", "capital"]),
+    )
+    counts = flagged.group_by("source", "text").sum()
+    phrase, other = pl.col("phrase"), pl.col("other")
+    return counts.with_columns(dwells=(phrase > 1) | (other > 0), names=phrase + other > 0).drop(
+        "phrase", "other"
+    )
 
 
 def _ends_of_triples(triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
@@ -68,32 +93,4 @@ def _cut_as_named(ends: pl.DataFrame, named: pl.DataFrame) -> pl.DataFrame:
     )
     overlaps = _TEXT.str.contains(other, literal=True) | other.str.contains(_TEXT, literal=True)
     miscut = pairs.filter(overlaps).join(named, on=["row", "text"], how="anti")
-    return ends.join(miscut, on=["row", "text"], how="anti", maintain_order="left")
-
-
-def _part_run_together(spellings: pl.DataFrame) -> pl.DataFrame:
-    """ "OpenAI" is "Open AI" and "lockfile" is "lock file", but "Robinhood" is not "Robin Hood"."""
-    spaced = spellings.filter(_TEXT.str.contains(" "), ~_TEXT.str.starts_with("The "))["key"].implode()
-    joined = spellings.filter(_TEXT.str.contains(r"^\p{Ll}+$|^\S+\p{Lu}\S*$"))["key"].implode()
-    is_apart = (
-        _TEXT.str.contains(_ONE_CAPITAL) & _KEY.is_in(spaced) & ~_KEY.is_in(joined) & (pl.col("sure") > 0)
-    )
-    return spellings.with_columns(key=pl.when(is_apart).then(_KEY + "+").otherwise(_KEY))
-
-
-def _pool_plurals(spellings: pl.DataFrame) -> pl.DataFrame:
-    """A common noun's plural takes the singular's key. "Williams" and "Gates" keep their own."""
-    last_word = _TEXT.str.extract(r" (\w+)$").str.to_lowercase()
-    countable = spellings.filter(is_lower(_TEXT) | last_word.is_in(list(HEADS)))
-    singulars = (
-        countable.select(singular="key", key=plural_of(_KEY))
-        .filter(pl.col("singular").str.len_chars() > 2, ~_KEY.str.ends_with("ics"))
-        .group_by("key")
-        .agg(pl.col("singular").max())
-    )
-    as_nouns = spellings.filter(is_lower(_TEXT)).group_by("key").agg(as_noun=pl.col("uses").sum())
-    spellings = spellings.join(singulars, on="key", how="left").join(as_nouns, on="key", how="left")
-    is_a_noun = (
-        is_lower(_TEXT) | _TEXT.str.contains(" ") | (pl.col("as_noun").fill_null(0) >= pl.col("sure") * 3)
-    )
-    return spellings.select("text", key=pl.coalesce(pl.when(is_a_noun).then("singular"), "key"))
+    return ends.join(miscut, on=["row", "text"], how="anti", maintain_order="left").unique()

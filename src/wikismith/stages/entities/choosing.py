@@ -3,60 +3,47 @@
 import polars as pl
 
 from ...engines.offline.lexicon import HEADS, NATIONALITIES
-from .spellings import capitalised, commonness, is_lower, key_of, plural_of
+from .candidates import Offers
+from .spellings import capitalised, commonness, key_of, plural_of
 
 # On the Zipf scale of `commonness`.
 _SPECIALIST = 3.7  # below it a word alone can be a topic: "metadata", "wiki"
 _EVERYDAY = 4.0  # from it a word has other senses too: "wheel", "agent"
 _TOO_COMMON_TO_DEFINE = 4.9  # "game", "project"
 
-COMMON_NOUN = "·"  # ends the key of "apple" where "Apple" is another thing
-_SURE = ["proper", "acronym", "link", "title", "model", "defined", "triple"]
-_TEXT, _BASIS = pl.col("text"), pl.col("basis")
+_COMMON_NOUN = "·"  # ends the key of "apple" where "Apple" is another thing
+_TEXT = pl.col("text")
 
 
-def choose_names(offered: pl.DataFrame) -> pl.DataFrame:
+def choose_names(offers: Offers) -> pl.DataFrame:
     """Columns: text, key and everyday, with a row for each spelling to look for. An everyday spelling is
     also an ordinary word, and is linked only in the sources that treat it as a name."""
-    # A copied sentence is evidence once.
-    offered = offered.filter(pl.struct("wording", "text", "basis").is_first_distinct())
-    spellings = offered.select("text", "key").unique("text").with_columns(lower=is_lower(_TEXT))
-    evidence = _evidence(offered.join(spellings.select("text", "lower"), on="text"))
+    evidence = _evidence(offers.forms)
     names = _proper_names(evidence.filter(~pl.col("lower")), evidence.filter("lower"))
     terms = _terms(evidence.filter("lower"), names)
-    spellings = spellings.join(names, on="key", how="left").with_columns(
-        as_name=pl.col("everywhere").is_not_null(),
-        as_term=pl.col("key").is_in(terms.implode()),
-        one_word=~_TEXT.str.contains(" "),
-        commonness=commonness(_TEXT),
+    spellings = (
+        offers.forms.select("text", "key", "lower")
+        .join(names, on="key", how="left")
+        .with_columns(
+            as_name=pl.col("everywhere").is_not_null(),
+            as_term=pl.col("key").is_in(terms.implode()),
+            one_word=~_TEXT.str.contains(" "),
+            commonness=commonness(_TEXT),
+        )
     )
     # "The steering council" is the Steering Council, but "billing" is not Billing.
     has_a_head = _TEXT.str.extract(r" (\w+)$").is_in(list(HEADS))
     follows_the_name = pl.when("one_word").then(pl.col("commonness") == 0).otherwise(has_a_head)
     chosen = spellings.filter(pl.col("as_term") | (pl.col("as_name") & (~pl.col("lower") | follows_the_name)))
     everyday = pl.when("as_term").then(pl.col("commonness") >= _EVERYDAY).otherwise(~pl.col("everywhere"))
-    return _with_inflections(_part_names_from_nouns(chosen, offered).select("text", "key", everyday=everyday))
+    return _with_inflections(_part_names_from_nouns(chosen, offers).select("text", "key", everyday=everyday))
 
 
-def _evidence(offered: pl.DataFrame) -> pl.DataFrame:
-    by_source = offered.group_by("key", "lower", "source").agg(
-        pl.col("text").min(),
-        uses=pl.col("wording").n_unique(),
-        sure=_BASIS.is_in(_SURE).sum(),
-        stated=_BASIS.is_in(["defined", "triple", "link", "model", "title"]).sum(),
-        chosen=_BASIS.is_in(["link", "model", "title"]).sum(),
-        code=(_BASIS == "identifier").sum(),
-    )
-    return (
-        by_source.group_by("key", "lower")
-        .agg(
-            pl.col("text").min(),
-            pl.col("uses", "sure", "stated", "chosen", "code").sum(),
-            most_in_a_source=pl.col("uses").max(),
-            surest_in_a_source=pl.col("sure").max(),
-        )
-        .with_columns(one_word=~_TEXT.str.contains(" "), commonness=commonness(_TEXT))
-    )
+def _evidence(forms: pl.DataFrame) -> pl.DataFrame:
+    """A row for each key in lower case, and one for it with capitals."""
+    counts = ("uses", "sure", "stated", "chosen", "code", "most_in_a_source", "surest_in_a_source")
+    evidence = forms.group_by("key", "lower").agg(_TEXT.min(), pl.col(counts).sum())
+    return evidence.with_columns(one_word=~_TEXT.str.contains(" "), commonness=commonness(_TEXT))
 
 
 def _proper_names(capitalised_forms: pl.DataFrame, lower_forms: pl.DataFrame) -> pl.DataFrame:
@@ -101,15 +88,15 @@ def _terms(lower_forms: pl.DataFrame, names: pl.DataFrame) -> pl.Series:
     return forms.filter((pl.col("chosen") > 0) | is_defined | is_code | recurs)["key"]
 
 
-def _part_names_from_nouns(chosen: pl.DataFrame, offered: pl.DataFrame) -> pl.DataFrame:
+def _part_names_from_nouns(chosen: pl.DataFrame, offers: Offers) -> pl.DataFrame:
     """ "Wheel" is "wheel" if one source writes it both ways. If none does, "Apple" is not "apple"."""
     both = chosen.filter("as_name", "as_term", "one_word", pl.col("commonness") > 0)
-    uses = offered.join(both, on="key", how="semi").filter(_BASIS != "capital")
-    ways = uses.group_by("key", "source").agg(ways=is_lower(_TEXT).n_unique())
+    uses = both.join(offers.by_source.filter("names", _TEXT.is_in(both["text"].implode())), on="text")
+    ways = uses.group_by("key", "source").agg(ways=pl.col("lower").n_unique())
     apart = ways.group_by("key").agg(pl.col("ways").max()).filter(ways=1)["key"].implode()
     is_apart = pl.col("key").is_in(apart)
     return chosen.with_columns(
-        key=pl.when(is_apart & pl.col("lower")).then(pl.col("key") + COMMON_NOUN).otherwise("key"),
+        key=pl.when(is_apart & pl.col("lower")).then(pl.col("key") + _COMMON_NOUN).otherwise("key"),
         as_term=pl.col("as_term") & (pl.col("lower") | ~is_apart),
     )
 
@@ -119,7 +106,5 @@ def _with_inflections(chosen: pl.DataFrame) -> pl.DataFrame:
     plurals = nouns.filter(~_TEXT.str.ends_with("s")).with_columns(plural_of(_TEXT).alias("text"))
     nouns = pl.concat([nouns, plurals])
     titled = nouns.filter(_TEXT.str.contains(" ")).with_columns(_TEXT.str.to_titlecase())
-    forms = [chosen, plurals, nouns.with_columns(capitalised(_TEXT)), titled]
-    return pl.concat(form.sort("text", "key") for form in forms).unique(
-        "text", keep="first", maintain_order=True
-    )
+    inflected = pl.concat([plurals, nouns.with_columns(capitalised(_TEXT)), titled]).sort("text", "key")
+    return pl.concat([chosen, inflected]).filter(_TEXT.is_first_distinct())

@@ -30,6 +30,8 @@ def explain_merges(
     # A document's title is its name already, and no merge.
     titles = documents.filter(pl.col("label").is_not_null()).select("key", text="title")
     used = used.join(titles, on=["key", "text"], how="anti")
+    first_rows = used.group_by("key").agg(pl.col("row").min())
+    used = used.filter(pl.col("key").is_duplicated() | (pl.col("key") != pl.col("form")))
     forms = used.sort("uses", "text", descending=True).unique(
         ["key", "form"], keep="first", maintain_order=True
     )
@@ -43,7 +45,7 @@ def explain_merges(
     made = made.with_columns(alias=pl.when(pl.col("name") == _TEXT).then("full").otherwise("text"))
 
     left = [*groups.doubtful(), *(merge._replace(status="skipped") for merge in skipped)]
-    others = used.group_by("key").agg(pl.col("row").min()).join(names.select("key", alias="name"), on="key")
+    others = first_rows.join(names.select("key", alias="name"), on="key")
     open_pairs = pl.DataFrame(left, _MERGE, orient="row").join(names, left_on="long", right_on="key")
     open_pairs = open_pairs.join(others, left_on="short", right_on="key")
 

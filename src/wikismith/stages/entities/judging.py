@@ -12,19 +12,21 @@ _STATEMENTS_SHOWN = 3
 
 
 def judge_doubts(
-    groups: Groups, mentions: pl.DataFrame, claims: pl.DataFrame, context: Context
+    groups: Groups, uses: pl.DataFrame, hits: pl.DataFrame, claims: pl.DataFrame, context: Context
 ) -> list[Merge]:
     """Joins the pairs that the model finds to be one thing. Returns those that the cap kept from it."""
     if not context.engines.uses_model("judge"):
         return []
-    named = mentions.with_columns(groups.roots(pl.col("key")))
+    named = uses.with_columns(groups.roots(pl.col("key")))
     present = set(named["key"])
     doubts = [doubt for doubt in groups.doubtful() if {doubt.long, doubt.short} <= present]
     # In an order that depends on the pair alone, so that an edit elsewhere asks nothing new.
     doubts.sort(key=lambda doubt: digest(doubt.long, doubt.short))
     cap = context.workspace.settings.identity.max_judged
     asked = doubts[:cap]
-    shown = _in_use(named.filter(pl.col("key").is_in([key for doubt in asked for key in doubt[:2]])), claims)
+    shown = _in_use(
+        named.filter(pl.col("key").is_in([key for doubt in asked for key in doubt[:2]])), hits, claims
+    )
     pairs = [NamePair(shown[doubt.long], shown[doubt.short]) for doubt in asked]
     absorbed: set[str] = set()
     grown: set[str] = set()
@@ -41,8 +43,9 @@ def judge_doubts(
     return doubts[cap:]
 
 
-def _in_use(mentions: pl.DataFrame, claims: pl.DataFrame) -> dict[str, NameInUse]:
-    said = mentions.with_columns(statement=claims["statement"].gather(mentions["row"]))
+def _in_use(uses: pl.DataFrame, hits: pl.DataFrame, claims: pl.DataFrame) -> dict[str, NameInUse]:
+    uses = uses.explode("hits")
+    said = uses.with_columns(statement=claims["statement"].gather(hits["row"].gather(uses["hits"])))
     found = {}
     for key, texts, statements in said.group_by("key").agg("text", "statement").iter_rows():
         chosen = sorted(set(statements), key=digest)[:_STATEMENTS_SHOWN]

@@ -3,7 +3,7 @@
 import polars as pl
 
 from ...engines.offline.lexicon import UNSPACED
-from .choosing import COMMON_NOUN
+from .candidates import Offers
 
 # Each word is wrapped in these marks, in names and statements alike, so that a match is of whole words.
 _OPEN, _CLOSE = "\x02", "\x03"
@@ -15,19 +15,32 @@ _MARKED_STOPS = {stop: _CLOSE + "." + _OPEN + _MARKED[stop[1]] for stop in _STOP
 _TEXT = pl.col("text")
 
 
-def link_names(claims: pl.DataFrame, spellings: pl.DataFrame, offered: pl.DataFrame) -> pl.DataFrame:
-    """Columns: row, source, text and key, in reading order. The longest match wins."""
-    patterns = spellings.with_columns(pattern=_pattern(_TEXT)).sort(
-        pl.col("pattern").str.len_bytes(), "pattern", descending=True
-    )
-    patterns = patterns.unique("pattern", keep="first", maintain_order=True)
+def link_names(claims: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
+    """Columns: row and spelling (a place in `spellings`), in reading order. The longest match wins."""
+    patterns = spellings.select(pattern=_pattern(_TEXT)).with_row_index("spelling")
+    patterns = patterns.sort(pl.col("pattern").str.len_bytes(), descending=True)
+    if patterns.is_empty():
+        return pl.DataFrame(schema={"row": pl.UInt32, "spelling": pl.UInt32})
     # An address names nothing, and "this RFC" is the document itself.
     prose = pl.col("statement").str.replace_all(r"https?://\S+|[Tt]his [A-Z]{2,8}[ ,.'’]", " ; ")
     marked = claims.select(_marked(prose)).to_series().rechunk()
-    found = marked.str.extract_many(patterns["pattern"].implode(), leftmost=True) if patterns.height else None
-    hits = claims.select("row", "source", pattern=pl.lit(found, pl.List(pl.String))).explode("pattern")
-    hits = hits.join(patterns, on="pattern", maintain_order="left")
-    return _in_their_sense(hits, offered).select("row", "source", "text", "key")
+    found = marked.str.extract_many(patterns["pattern"].implode(), leftmost=True)
+    hits = claims.select("row", pattern=found).explode("pattern")
+    return hits.join(patterns, on="pattern", maintain_order="left").drop("pattern")
+
+
+def uses_of(
+    hits: pl.DataFrame, claims: pl.DataFrame, spellings: pl.DataFrame, offers: Offers
+) -> pl.DataFrame:
+    """A row for each spelling in each source, with its first `row` and the places of its `hits`."""
+    hits = hits.with_columns(claims.select("source", "is_original")[hits["row"]]).with_row_index("hits")
+    uses = hits.group_by("source", "spelling", maintain_order=True).agg(
+        "hits",
+        pl.col("row").first(),
+        pl.col("is_subject", "is_original").any(),
+        count=pl.col("is_original").sum(),
+    )
+    return _in_their_sense(uses.with_columns(spellings[uses["spelling"]]), spellings, offers)
 
 
 def _marked(text: pl.Expr) -> pl.Expr:
@@ -41,21 +54,11 @@ def _pattern(name: pl.Expr) -> pl.Expr:
     return pattern.str.strip_prefix(_OPEN + _CLOSE).str.strip_suffix(_OPEN + _CLOSE)
 
 
-def _in_their_sense(hits: pl.DataFrame, offered: pl.DataFrame) -> pl.DataFrame:
+def _in_their_sense(uses: pl.DataFrame, spellings: pl.DataFrame, offers: Offers) -> pl.DataFrame:
     """An everyday word counts only in a source that dwells on it: "reinvent the wheel" is no link."""
-    basis = pl.col("basis")
-    offers = offered.join(hits.filter("everyday"), on="text", how="semi")
-    dwelt_on = (
-        offers.group_by("source", key=pl.col("key"))
-        .agg(dwells=((basis == "phrase").sum() > 1) | (~basis.is_in(["phrase", "capital"])).any())
-        .filter("dwells")
+    everyday = spellings.filter("everyday")
+    offered = offers.by_source.filter("dwells", _TEXT.is_in(everyday["text"].implode())).join(
+        everyday, on="text"
     )
-    hits = hits.with_columns(offered_as=pl.col("key").str.strip_suffix(COMMON_NOUN))
-    hits = hits.join(
-        dwelt_on,
-        left_on=["source", "offered_as"],
-        right_on=["source", "key"],
-        how="left",
-        maintain_order="left",
-    )
-    return hits.filter(~pl.col("everyday") | pl.col("dwells"))
+    passing = uses.filter("everyday").join(offered, on=["source", "key"], how="anti")
+    return uses.join(passing, on=["source", "spelling"], how="anti", maintain_order="left")

@@ -2,8 +2,20 @@
 
 import polars as pl
 
-from . import likeness
 from .groups import Groups, Merge
+from .proposals import (
+    ACRONYM,
+    DECLARED,
+    GIVEN_NAME,
+    INITIALS,
+    MIDDLE_NAME,
+    STATED,
+    SUFFIX,
+    SURNAME,
+    legal_suffixes,
+    used_together,
+)
+from .short_forms import full_names, middle_names, short_forms
 from .spellings import LEGAL_SUFFIX, commonness, numbers_in
 
 _MOST_CLAIMS_SHOWN = 3
@@ -14,38 +26,51 @@ def merge_names(
     uses: pl.DataFrame, stated: pl.DataFrame, claims: pl.DataFrame, groups: Groups
 ) -> pl.DataFrame:
     """Joins groups, and returns the meanings that hold in one source only: source, key and meaning."""
-    people = likeness.full_names(uses, claims)
-    spelled = pl.concat([likeness.legal_suffixes(uses), likeness.middle_names(people)])
-    stated = pl.concat([stated, likeness.used_together(stated, uses)])
-    names = uses.group_by("key").agg(
-        pl.col("text", "row", "category").min(), users=pl.col("source").n_unique()
+    text = pl.col("text")
+    spellings = uses.group_by("spelling").agg(
+        pl.col("text", "key", "category", "row").first(), users=pl.col("is_original").sum()
     )
-    names = names.with_columns(numbers=numbers_in(pl.col("text")), commonness=commonness(pl.col("text")))
-    local = [_weigh(spelled, names, groups), _weigh(stated, names, groups)]
-    root = groups.roots(pl.col("key"))
-    short = likeness.short_forms(uses.with_columns(root=root), people.with_columns(root=root), claims)
-    local.append(_weigh(short, names, groups))
+    names = (
+        spellings.sort("text")
+        .group_by("key")
+        .agg(pl.col("text", "category", "row").first(), pl.col("users").sum())
+    )
+    capitalised = spellings.filter(text.str.contains(r"\p{Lu}"))
+    people = full_names(capitalised, uses, claims)
+    spelled = pl.concat([legal_suffixes(capitalised, uses), middle_names(people)])
+    local = [
+        _weigh(spelled, names, claims, groups),
+        _weigh(pl.concat([stated, used_together(stated, uses)]), names, claims, groups),
+    ]
+    local.append(_weigh(short_forms(capitalised, people, uses, claims, groups), names, claims, groups))
     _doubt_near_spellings(names, groups)
-    return pl.concat(local).unique(["source", "key"], keep="first", maintain_order=True)
+    return pl.concat(local)
 
 
-def _weigh(proposals: pl.DataFrame, names: pl.DataFrame, groups: Groups) -> pl.DataFrame:
+def _weigh(
+    proposals: pl.DataFrame, names: pl.DataFrame, claims: pl.DataFrame, groups: Groups
+) -> pl.DataFrame:
+    # A copied document is no second witness.
+    is_original = claims["is_original"].gather(proposals["row"]).fill_null(True)
+    proposals = proposals.with_columns(witness=pl.when(is_original).then("source"))
     pairs = (
         proposals.with_columns(groups.roots(pl.col("long")))
         .group_by("short", "long")
         .agg(
             pl.col("reason").min(),
             sources=pl.col("source").unique().sort(),
-            support=pl.col("source").n_unique(),
+            support=pl.col("witness").drop_nulls().n_unique().clip(1),
             rows=pl.col("row").drop_nulls().unique().sort().head(_MOST_CLAIMS_SHOWN),
         )
         .join(names, left_on="short", right_on="key", how="left")
-        .join(names.select(long="key", long_numbers="numbers"), on="long", how="left")
+        .join(names.select(long="key", long_text="text"), on="long", how="left")
         .with_columns(
-            pl.col("users", "commonness").fill_null(0), all_support=pl.col("support").sum().over("short")
+            pl.col("users").fill_null(0),
+            commonness=commonness(pl.col("text")).fill_null(0),
+            all_support=pl.col("support").sum().over("short"),
         )
     )
-    numbers, long_numbers = pl.col("numbers"), pl.col("long_numbers")
+    numbers, long_numbers = numbers_in(pl.col("text")), numbers_in(pl.col("long_text"))
     renumbered = (numbers != long_numbers) & (numbers != "") & (long_numbers != "")
     pairs = pairs.filter(~renumbered.fill_null(False)).select(
         "long",
@@ -65,7 +90,7 @@ def _weigh(proposals: pl.DataFrame, names: pl.DataFrame, groups: Groups) -> pl.D
         if everywhere:
             groups.join(Merge(long, short, "merged", reason, rows))
         elif groups.root(long) != groups.root(short):
-            if reason != likeness.SUFFIX:
+            if reason != SUFFIX:
                 local += [(source, short, long) for source in sources]
                 groups.merges.append(Merge(long, short, "merged", f"{reason}; only in such sources", rows))
             if doubtful:
@@ -82,33 +107,33 @@ def _holds_everywhere() -> pl.Expr:
     is_rare = pl.col("commonness") < _ORDINARY
     is_shared = support * 5 >= users
     return (
-        pl.when(reason.is_in([likeness.STATED, likeness.DECLARED, likeness.MIDDLE_NAME]))
+        pl.when(reason.is_in([STATED, DECLARED, MIDDLE_NAME]))
         .then(leads)
-        .when(reason == likeness.ACRONYM)
+        .when(reason == ACRONYM)
         .then(leads & ((pl.col("short").str.len_chars() > 2) | is_shared))
-        .when(reason == likeness.INITIALS)
+        .when(reason == INITIALS)
         .then(leads & (is_shared | pl.col("long").str.starts_with("united")))
-        .when(reason == likeness.SUFFIX)
+        .when(reason == SUFFIX)
         .then(is_unrivalled & (is_rare | is_shared | (pl.col("category") == "organisation")))
-        .when(reason == likeness.SURNAME)
+        .when(reason == SURNAME)
         .then(is_unrivalled & ((support * 2 > users) | (is_rare & is_shared)))
-        .otherwise(is_unrivalled & is_rare & (support >= users) & (reason != likeness.GIVEN_NAME))
+        .otherwise(is_unrivalled & is_rare & (support >= users) & (reason != GIVEN_NAME))
     )
 
 
 def _is_worth_asking() -> pl.Expr:
     reason, support = pl.col("reason"), pl.col("support")
     is_open = (pl.col("users") > support) & (support == pl.col("all_support"))
-    is_likely = reason.is_in([likeness.ACRONYM, likeness.INITIALS]) | (
-        (reason == likeness.SURNAME) & (support * 2 >= pl.col("users"))
-    )
-    return (reason == likeness.SUFFIX) | (is_open & is_likely)
+    is_likely = reason.is_in([ACRONYM, INITIALS]) | ((reason == SURNAME) & (support * 2 >= pl.col("users")))
+    return (reason == SUFFIX) | (is_open & is_likely)
 
 
 def _doubt_near_spellings(names: pl.DataFrame, groups: Groups) -> None:
     """Names are blocked by a rough outline, and each is set against its block's most used name only."""
     text = pl.col("text")
-    names = names.filter(text.str.contains(r"^\p{Lu}\p{Ll}.* \p{Lu}"), numbers="")
+    names = names.filter(
+        text.str.contains(r"^\p{Lu}\p{Ll}.* \p{Lu}"), ~text.str.contains(r"\d| [IVX]+$| [JS]r\b")
+    )
     outline = text.str.replace(LEGAL_SUFFIX, "").str.replace_all(r" \p{Lu}\.", "").str.to_lowercase()
     doubled = {letter * 2: letter for letter in "bcdfglmnprstz"} | {"ph": "f", "ck": "k", "y": "i", " ": ""}
     blocks = names.with_columns(outline=outline.str.replace_many(doubled)).filter(

@@ -3,6 +3,7 @@
 import polars as pl
 
 from ...core.ids import make_id
+from .candidates import Offers
 from .homonyms import SENSE
 from .spellings import LEGAL_SUFFIX, is_lower
 
@@ -11,27 +12,26 @@ _WEIGHT_OF_A_DEFINITION = 20
 _SHORT_FORM_PREFERRED = 5  # a short form is the name once it is this many times as common as the rest
 
 
-def categories_of(offered: pl.DataFrame) -> pl.DataFrame:
+def categories_of(offers: Offers) -> pl.DataFrame:
     """Columns: key and category. A definition outweighs a guess, and a rare guess counts for nothing."""
-    offered = offered.filter(pl.struct("wording", "key", "category", "basis").is_first_distinct())
-    votes = offered.filter(pl.col("category") != "", ~is_lower(_TEXT) | (pl.col("basis") != "triple"))
-    weight = pl.when(pl.col("basis") == "defined").then(_WEIGHT_OF_A_DEFINITION).otherwise(1).sum()
-    votes = votes.group_by("key", "category").agg(weight=weight).join(offered.group_by("key").len(), on="key")
-    votes = votes.filter(pl.col("weight") * 8 > pl.col("len").clip(upper_bound=100))
-    votes = votes.sort("weight", "category", descending=True).unique("key", keep="first", maintain_order=True)
-    code = (
-        offered.group_by("key").agg(is_code=(pl.col("basis") == "identifier").mean() > 0.5).filter("is_code")
+    totals = offers.forms.group_by("key").agg(pl.col("uses", "code").sum())
+    votes = offers.categories.filter("is_original", ~is_lower(_TEXT) | (pl.col("basis") != "triple"))
+    votes = votes.with_columns(weight=pl.when(basis="defined").then(_WEIGHT_OF_A_DEFINITION).otherwise(1))
+    votes = votes.group_by("key", "category").agg(pl.col("weight").sum()).join(totals, on="key")
+    votes = votes.filter(pl.col("weight") * 8 > pl.col("uses").clip(upper_bound=100))
+    code = totals.filter(pl.col("code") * 2 > pl.col("uses")).select("key", category=pl.lit("system"))
+    best_first = pl.concat(
+        [votes.sort("weight", "category", descending=True).select("key", "category"), code]
     )
-    code = code.join(votes, on="key", how="anti").select("key", category=pl.lit("system"))
-    return pl.concat([votes.select("key", "category"), code])
+    return best_first.filter(pl.col("key").is_first_distinct())
 
 
-def spellings_in_use(mentions: pl.DataFrame) -> pl.DataFrame:
-    """Columns: key (the entity's), text, form (the spelling's own key), uses, row and everywhere."""
-    return mentions.group_by("key", "text").agg(
-        pl.col("form", "row", "category").min(),
-        uses=pl.col("wording").n_unique(),
-        everywhere=pl.col("everywhere").any(),
+def spellings_in_use(uses: pl.DataFrame) -> pl.DataFrame:
+    """Columns: key (the entity's), text, form (the spelling's key), category, uses, row and everywhere."""
+    return uses.group_by("key", "spelling").agg(
+        pl.col("text", "form", "row", "category").first(),
+        pl.col("everywhere").any(),
+        uses=pl.col("count").sum(),
     )
 
 
@@ -78,6 +78,11 @@ def name_entities(
 
 def _usual_names(used: pl.DataFrame) -> pl.DataFrame:
     """The most used spelling of the full form, in the singular; or an acronym that has displaced it."""
+    has_one_spelling = pl.col("key").is_unique()
+    settled = used.filter(has_one_spelling).select(
+        "key", name="text", category=pl.col("category").replace("", None)
+    )
+    used = used.filter(~has_one_spelling)
     uses = pl.col("uses")
     is_full = pl.col("form") == pl.col("key").str.replace(SENSE + ".*", "")
     is_a_firm = _TEXT.str.contains(LEGAL_SUFFIX).any().over("key")
@@ -94,18 +99,18 @@ def _usual_names(used: pl.DataFrame) -> pl.DataFrame:
         lower=is_lower(_TEXT),
     ).sort("displaces", "is_full", "is_singular", "weight", "lower", "text", descending=True)
     known = pl.col("category").filter(pl.col("category") != "")
-    return ranked.group_by("key").agg(name=_TEXT.first(), category=known.first())
+    return pl.concat([settled, ranked.group_by("key").agg(name=_TEXT.first(), category=known.first())])
 
 
 def _aliases(entities: pl.DataFrame, used: pl.DataFrame) -> pl.DataFrame:
     others = [
         used.filter("everywhere").select("key", "text"),
         entities.select("key", text="title"),
-        entities.select("key", text="usual"),
+        entities.filter(pl.col("usual") != pl.col("name")).select("key", text="usual"),
         entities.select("key", text="declared").explode("text"),
     ]
     aliases = pl.concat(others).drop_nulls().join(entities.select("key", "name"), on="key")
-    aliases = aliases.with_columns(folded=_TEXT.str.to_lowercase())
+    aliases = aliases.filter(pl.col("name") != _TEXT).with_columns(folded=_TEXT.str.to_lowercase())
     aliases = aliases.filter(pl.col("folded") != pl.col("name").str.to_lowercase())
     aliases = aliases.sort(is_lower(_TEXT), "text", descending=True).unique(
         ["key", "folded"], keep="first", maintain_order=True

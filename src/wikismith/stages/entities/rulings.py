@@ -11,12 +11,12 @@ _RESPELLED = "\r"  # parts a key from a spelling that the owner says is another 
 
 
 def spellings_decided(
-    decisions: list[Decision], offered: pl.DataFrame, spellings: pl.DataFrame
+    decisions: list[Decision], forms: pl.DataFrame, spellings: pl.DataFrame
 ) -> pl.DataFrame:
     """A name that the owner writes of is looked for, and one ruled different gets a key of its own."""
     written = [name for decision in decisions if decision.kind != "different" for name in decision.names]
     if written:
-        wanted = offered.filter(pl.col("text").is_in(written)).select("text", "key", everyday=False)
+        wanted = forms.filter(pl.col("text").is_in(written)).select("text", "key", everyday=False)
         spellings = pl.concat([spellings, wanted]).unique("text", keep="first", maintain_order=True)
     for decision in decisions:
         if decision.kind == "different":
@@ -32,14 +32,14 @@ def spellings_decided(
 
 
 class Rulings:
-    def __init__(self, decisions: list[Decision], mentions: pl.DataFrame, documents: pl.DataFrame) -> None:
+    def __init__(self, decisions: list[Decision], uses: pl.DataFrame, documents: pl.DataFrame) -> None:
         self._decisions = decisions
         self._keys: dict[str, str] = {}
         names = sorted({name for decision in decisions for name in decision.names})
         if not names:
             return
         titles = documents.select(text="title", key="key")
-        known = pl.concat([mentions.select("text", "key"), titles]).unique(
+        known = pl.concat([uses.select("text", "key"), titles]).unique(
             "text", keep="first", maintain_order=True
         )
         exact = dict(known.iter_rows())

@@ -11,11 +11,6 @@ _CITES_A_DOCUMENT = (
 )
 
 
-def read_triples(claims: pl.DataFrame) -> pl.DataFrame:
-    triples = claims.select("row", "source", "triples").explode("triples").unnest("triples")
-    return triples.drop_nulls("predicate").with_columns(tidy(pl.col("subject")))
-
-
 def resolve_triples(
     triples: pl.DataFrame, spellings: pl.DataFrame, documents: pl.DataFrame, meanings: pl.DataFrame
 ) -> pl.DataFrame:
