@@ -161,9 +161,18 @@ def test_stated_aliases(text, aliases):
 
 
 PIECES = [
-    *"It|The|Acme|of|is a|(|)|:|.|?|`|\"|'s|\n|AB|&|the|known as|是|。|3|-|,|said|\u00a0".split("|"),
-    "",
-]  # noqa: SIM905
+    *'():.?`"\n&是。3-,\u00a0',
+    "It",
+    "The",
+    "Acme",
+    "of",
+    "is a",
+    "'s",
+    "AB",
+    "the",
+    "known as",
+    "said",
+]
 TEXTS = st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(["", " "])).map("".join), max_size=25)
 BLOCKS = st.builds(Block, st.sampled_from(["paragraph", "item", "heading", "code"]), TEXTS.map("".join))
 

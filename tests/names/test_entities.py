@@ -17,7 +17,7 @@ FILES = {
     "smith-1.md": "We hired John Smith in May. Later Smith fixed the pump.",
     "smith-2.md": "We hired Mary Smith in June. Later Smith painted the boat.",
     "usa.md": "Readers in the US wrote to us. Some letters reached us late.",
-    "bill.md": "We met Bill twice. The fans of the Bills paid the bills and more bills. We paid a bill, a big bill.",
+    "bill.md": "We met Bill twice. We told Bill that the Bills had won. We paid a bill.",
     "planet.md": "# Mercury (planet)\n\nMercury is a planet that Mariner 10 visited.",
     "element.md": "# Mercury (element)\n\nMercury is a metal found in Almadén.",
     "probe.md": "We saw how Mariner 10 photographed Mercury.",

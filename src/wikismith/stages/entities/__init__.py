@@ -15,7 +15,7 @@ from ...store.tables import View
 from ..context import Context, Tables
 from .candidates import Offers, count_offers
 from .choosing import choose_names
-from .documents import document_spellings, identify_documents, read_sources
+from .documents import document_spellings, identify_documents, read_sources, titles_of_things
 from .explaining import explain_merges
 from .groups import Groups
 from .homonyms import find_senses
@@ -44,8 +44,12 @@ def run(view: View, context: Context) -> Tables:
 
     hits = mark_subjects(link_names(claims, spellings), claims, spellings)
     uses = uses_of(hits, claims, spellings, offers)
-    topics = documents.select(pl.coalesce("base", "key")).to_series().gather(uses["source"])
-    uses = uses.with_columns(is_topic=uses["key"] == topics)
+    topics = (
+        documents.select(pl.when("titled").then(pl.coalesce("base", "key")))
+        .to_series()
+        .gather(uses["source"])
+    )
+    uses = uses.with_columns(is_topic=uses["key"].eq_missing(topics))
 
     rulings = Rulings(decisions, uses, documents)
     groups = Groups(set(documents["key"]), rulings.kept_apart())
@@ -63,8 +67,10 @@ def run(view: View, context: Context) -> Tables:
     triples = resolve_triples(triples, spellings, documents, meanings)
     triples = triples.with_columns(groups.roots(pl.col(f"{end}_key")) for end in ENDS)
 
+    documents = documents.with_columns(groups.roots(_KEY))
+
     used = spellings_in_use(uses)
-    things = uses.filter("is_subject").join(documents.filter(pl.col("label").is_null()), on=_USE)["key"]
+    things = titles_of_things(documents, uses)
     pins = rulings.pinned(groups, may_coin=context.audience == OWNER)
     entities = name_entities(used, documents, things, pins)
     return {

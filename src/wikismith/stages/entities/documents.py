@@ -78,3 +78,12 @@ def document_spellings(documents: pl.DataFrame, spellings: pl.DataFrame) -> pl.D
     ]
     found = pl.concat(more).drop_nulls().with_columns(everyday=False)
     return pl.concat([spellings, found]).unique("text", keep="first", maintain_order=True)
+
+
+def titles_of_things(documents: pl.DataFrame, uses: pl.DataFrame) -> pl.Series:
+    """The keys of documents that are named after what they are about, as an encyclopedia's articles are."""
+    unlabelled = documents.filter(pl.col("label").is_null())
+    about_itself = unlabelled.join(uses.filter("is_subject"), on=["source", "key"], how="semi")
+    # A thing stays what it is when a file is given its name.
+    named_by_file = unlabelled.filter(~pl.col("titled"), pl.col("key").is_in(uses["key"].implode()))
+    return pl.concat([about_itself["key"], named_by_file["key"]])

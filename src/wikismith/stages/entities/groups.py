@@ -40,7 +40,7 @@ class Groups:
         if long == short or self.is_ruled_out(long, short) or {long, short} <= self._documents:
             return False
         if short in self._documents:
-            long, short = short, long
+            self._documents.add(long)
         self._parents[short] = long
         self.merges.append(merge)
         return True

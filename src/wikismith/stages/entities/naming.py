@@ -41,7 +41,7 @@ def name_entities(
     """Columns: key, entity_id, name, aliases, category and source_id. `things` are the keys of documents
     whose title is the name of what they are about."""
     entities = _usual_names(used).join(
-        documents.select("key", "source_id", "title", "label", declared="aliases"),
+        documents.select("key", "source_id", "title", "titled", "label", declared="aliases"),
         on="key",
         how="full",
         coalesce=True,
@@ -53,7 +53,14 @@ def name_entities(
         pl.col("label").str.contains(r"-0") & pl.col("name").str.contains(r"^\S+[ -]\d+$")
     ).then("name")
     entities = entities.with_columns(
-        usual=pl.coalesce(cited_as, "label", "title", pl.col("name") + " (" + sense + ")", "name"),
+        usual=pl.coalesce(
+            cited_as,
+            "label",
+            pl.when("titled").then("title"),
+            pl.col("name") + " (" + sense + ")",
+            "name",
+            "title",
+        ),
         category=pl.when(is_document)
         .then(pl.lit("document"))
         .otherwise(
@@ -105,7 +112,7 @@ def _usual_names(used: pl.DataFrame) -> pl.DataFrame:
 def _aliases(entities: pl.DataFrame, used: pl.DataFrame) -> pl.DataFrame:
     others = [
         used.filter("everywhere").select("key", "text"),
-        entities.select("key", text="title"),
+        entities.filter("titled").select("key", text="title"),
         entities.filter(pl.col("usual") != pl.col("name")).select("key", text="usual"),
         entities.select("key", text="declared").explode("text"),
     ]
