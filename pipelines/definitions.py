@@ -6,6 +6,7 @@ from wikismith import assets
 from wikismith.core.workspace import Workspace
 
 from .automation import failure_sensor, nightly_schedule, raw_sensor
+from .batches import batch_sensor
 from .executors import executor_for
 
 BUILD_JOB = "build"
@@ -27,7 +28,7 @@ def make_definitions(workspace: Workspace) -> dg.Definitions:
         asset_checks=assets.CHECKS,
         jobs=[build, nightly],
         schedules=[nightly_schedule(workspace, nightly)],
-        sensors=[raw_sensor(workspace, build), failure_sensor(workspace)],
+        sensors=[raw_sensor(workspace, build), batch_sensor(workspace, build), failure_sensor(workspace)],
         resources={"workspace": assets.WorkspaceResource(root=str(workspace.root))},
         executor=executor_for(workspace),
     )

@@ -28,4 +28,5 @@ def sandbox(tmp_path):
 @pytest.fixture
 def still_clock(monkeypatch):
     """Edges say when they were learned, so two workspaces are equal only if they learned at one time."""
-    monkeypatch.setattr("wikismith.stages.corpus.revisions.now", lambda: "2026-01-01T00:00:00+00:00")
+    for module in ("stages.corpus.revisions", "build.publish"):
+        monkeypatch.setattr(f"wikismith.{module}.now", lambda: "2026-01-01T00:00:00+00:00")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .build import inbox
 from .build.scaffold import init_workspace
@@ -20,6 +20,10 @@ from .query.trace import Trace
 from .store.record import Record
 from .store.record.notes import Note
 
+if TYPE_CHECKING:
+    from .build.plan import BuildPlan
+    from .query.ask import Answer
+
 
 class Wiki:
     """A workspace, as its owner or one audience sees it. Each call reads the newest snapshot."""
@@ -35,6 +39,14 @@ class Wiki:
         """Start a workspace. Files that are already there are left alone."""
         init_workspace(Path(path).expanduser())
         return cls(path)
+
+    def plan(
+        self, *, engine: EngineName | None = None, batch: bool = False, sample: int | None = None
+    ) -> "BuildPlan":
+        """What a build would ask of models, and what it would cost. It sends nothing."""
+        from .build.plan import plan_build
+
+        return plan_build(Workspace.open(self.path), BuildOptions(engine, batch=batch, sample=sample))
 
     def build(
         self,
@@ -81,6 +93,18 @@ class Wiki:
 
     def brief(self, task: str, *, tokens: int = 1000) -> Brief:
         return self._reader().brief(task, tokens)
+
+    def ask(
+        self,
+        question: str,
+        *,
+        engine: EngineName | None = None,
+        max_cost: float | None = None,
+        as_of: str | None = None,
+    ) -> "Answer":
+        from .query.ask import ask
+
+        return ask(self._reader(), question, engine=engine, max_cost=max_cost, as_of=as_of)
 
     def remember(
         self,

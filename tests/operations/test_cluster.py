@@ -1,7 +1,9 @@
 """Postgres, Redis and real Celery workers on loopback."""
 
+import importlib
 import os
 import subprocess
+import threading
 from collections import defaultdict
 from contextlib import ExitStack, contextmanager
 
@@ -9,8 +11,10 @@ import dagster as dg
 from wikismith.pipelines.cluster import worker_app
 from wikismith.pipelines.instance import open_instance
 
-from tests.services import running, wait_until
+from tests.promises.corpus import FILES, LATER_FILES
+from tests.services import kill_tree, running, wait_until
 from tests.support import Sandbox
+from wikismith.build.verify import verify
 
 CLUSTER = '[run]\nexecutor = "celery"\nshards = 4\nlost_worker_seconds = 6\n'
 
@@ -60,3 +64,40 @@ def test_two_workers_share_the_shards_and_change_nothing(tmp_path, request, on_r
 def test_a_cluster_without_its_servers_is_refused(sandbox):
     result = sandbox.add({"a.md": "Billing uses MySQL."}).configure(CLUSTER).cli("build")
     assert (result.exit_code, "WIKISMITH_REDIS_URL" in result.stderr) == (2, True)
+
+
+def test_builds_converge_after_a_worker_dies_and_postgres_restarts(
+    sandbox, scripted, postgres, on_postgres, on_redis
+):
+    sandbox.add(FILES | LATER_FILES).configure(f'engine = "claude"\n{CLUSTER}')
+
+    def build_interrupted_at(prompt, fault):
+        """The fault strikes while a worker waits for the model."""
+        reached, struck = threading.Event(), threading.Event()
+
+        def stall(asked):
+            reached.set()
+            struck.wait(60)
+            return importlib.import_module(f"tests.scripted.replies.{prompt}").reply(asked)
+
+        scripted.replies = {prompt: stall}
+        with running(sandbox.command("build", "--until", "live_wiki"), stdout=subprocess.DEVNULL) as build:
+            assert reached.wait(300)
+            fault()
+            struck.set()
+            return build.wait(300)
+
+    def restart_postgres():
+        postgres.stop()
+        postgres.start()
+
+    with workers(sandbox, "doomed") as (doomed,):
+        assert build_interrupted_at("supervise", lambda: kill_tree(doomed)) == 1
+    assert "stopped answering" in sandbox.json("status")["failed_run"]["message"]
+    with workers(sandbox, "spare"):
+        assert build_interrupted_at("write", restart_postgres) in (0, 1)
+    sandbox.build()
+
+    assert sandbox.json("status")["sources"] == {"ok": len(FILES | LATER_FILES)}
+    assert verify(sandbox.workspace) == []
+    assert {asked.turn for asked in scripted.asked("extract")} == {0}

@@ -8,13 +8,15 @@ from tests.promises.corpus import FILES, LATER_FILES
 from tests.promises.faults import Killed, disk_full, failing_at_write
 from tests.services import running, wait_until
 from tests.support import Sandbox
-from wikismith import Refused, WikismithError
+from wikismith import Refused, Wiki, WikismithError
 from wikismith.build.publish import commit
 from wikismith.build.steps import open_context, run_steps
 from wikismith.build.verify import verify
 from wikismith.core.options import BuildOptions
 from wikismith.store.history import History
 from wikismith.store.manifests import commit_manifest, latest_manifest
+from wikismith.store.record import Record
+from wikismith.store.record.replies import REPLIES
 
 
 class Change:
@@ -104,3 +106,17 @@ def test_of_two_publishers_one_wins_and_an_older_reading_never_does(wiki):
     with pytest.raises(Refused, match="older than the published"):
         commit(wiki.workspace, older, winner)
     assert latest_manifest(wiki.workspace) == winner
+
+
+def test_no_stored_reply_is_bought_again_after_a_kill(wiki, scripted):
+    for number in (15, 25, 35, 45):
+        with failing_at_write(number), pytest.raises(Killed):
+            wiki.build(engine="claude")
+    stored = Wiki(wiki.root).status().spend.requests
+    asked = len(scripted.requests)
+    wiki.build(engine="claude")
+    with Record.open(wiki.workspace) as record:
+        replies = len(record.select(REPLIES.select()))
+    assert stored > 0
+    assert len(scripted.requests) - asked == replies - stored
+    assert verify(wiki.workspace) == []
