@@ -130,6 +130,12 @@ def test_pictures_are_tied_to_their_content(sandbox, monkeypatch, tmp_path):
     assert load_image(sandbox.workspace, "vault/note.md", chart) is None
 
 
+def test_a_picture_without_words_is_a_source_only_for_a_model(sandbox, monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert read(sandbox.add({"photo.png": making.picture()}))["photo.png"]["status"] == "skipped"
+    assert read(sandbox.configure('engine = "exchange"'))["photo.png"]["status"] == "ok"
+
+
 def test_a_registered_reader_that_hangs_or_crashes_takes_nothing_with_it(
     sandbox, tmp_path, monkeypatch, request
 ):

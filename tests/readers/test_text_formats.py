@@ -62,6 +62,17 @@ def test_plain_text_has_headings_whether_or_not_it_is_wrapped():
     )
 
 
+def test_a_subtitle_with_a_colon_is_no_field():
+    text = "Crossings\n\nAnsa Birkeland: Winter Sailing\n\nThe boat leaves at seven, whatever the weather is."
+    assert [block.kind for block in document("a.txt", text).blocks] == ["heading", "heading", "paragraph"]
+
+
+def test_labels_and_citations_read_as_words():
+    assert texts("a.rst", "Wheels [whl]_ follow :ref:`spec:file-format`.") == [
+        "Wheels [whl] follow file format."
+    ]
+
+
 def test_restructured_text(tmp_path):
     (tmp_path / "other.txt").write_text("Not part of it.")
     source = (

@@ -16,6 +16,10 @@ _RULE = re.compile(r"\s*([-=_*~#]\s?){3,}\s*")
 _TABLE_RULE = re.compile(r"\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)+\|?\s*")
 _SENTENCE_END = re.compile(r"[.!?:。！？؟।…][\"'”’)\]」]*$")
 _NOT_A_HEADING = re.compile(r"[.,;:!。，、；：！…][\"'”’)\]」]*$|://|@|[=|{}·]|\.\s+\w+\s.*\.\s")
+_USUAL_KEY = re.compile(
+    r"(?i)title|date|subject|author|from|to\b|by\b|status|owner|present|attendees|"
+    r"source|version|supersede|(last )?(updated|modified)|created|published|effective"
+)
 _WIDEST_WRAP = 132
 _HEADER_WITHIN = 3  # paragraphs from the top
 
@@ -43,7 +47,7 @@ def _header(lines: list[str], first: int) -> list[Block]:
     if not fields and len(lines) > 1 and (fields := header_fields(lines[1:], first + 1)):
         return [] if _SENTENCE_END.search(lines[-1]) else [prose("paragraph", lines[0], first), *fields]
     sentences = sum(bool(_SENTENCE_END.search(block.text)) for block in fields)
-    is_title = len(fields) == 1 and first == 1 and not re.match(r"(?i)title|date|subject|author", lines[0])
+    is_title = len(fields) == 1 and not _USUAL_KEY.match(lines[0])
     return [] if is_title or sentences * 2 > len(fields) else fields
 
 

@@ -102,6 +102,8 @@ class _Walk:
             return node.astext()
         if isinstance(node, nodes.footnote_reference | nodes.target | nodes.system_message | nodes.image):
             return node.astext() if isinstance(node, nodes.target) else ""
+        if isinstance(node, nodes.citation_reference):
+            return f"[{node.astext()}]"
         if isinstance(node, nodes.literal):
             return f"`{node.astext().replace('`', '')}`"
         if isinstance(node, nodes.problematic):
@@ -160,4 +162,6 @@ def _role(match: re.Match[str], links: list[Link]) -> str:
         name = f"{role.upper()} {(target or text).partition('#')[0].lstrip('0')}"
         links.append(Link(squeeze(text) if target else name, name))
         return text if target else name
+    if role in ("ref", "doc") and not target:  # only a label, such as "project:file-format", is known here
+        return re.sub(r"[-_]", " ", re.split(r"[:/]", text)[-1])
     return text if target or role in _PROSE_ROLES else f"`{text.lstrip('~!')}`"

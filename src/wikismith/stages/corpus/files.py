@@ -9,7 +9,6 @@ from ...core.ids import digest
 from ...core.progress import report
 from ...core.schemas import frame
 from ...core.workspace import Workspace
-from ...engines.tasks.extract import EXTRACT
 from ...readers import ocr, slack_export
 from ...readers.ignoring import is_ignored
 from ...readers.items import failure
@@ -81,7 +80,9 @@ def read_files(context: Context, shard: Shard) -> pl.DataFrame:
             path for path in parsed["path"] if path not in listing.files and is_ignored(path, listing.rules)
         ]
         parsed = parsed.filter(~pl.col("path").is_in(hidden))
-    parsed = with_pictures(parsed, digests, workspace.settings.scope_of, context.engines.uses_model(EXTRACT))
+    parsed = with_pictures(
+        parsed, digests, workspace.settings.scope_of, context.engines.uses_model("extract")
+    )
 
     unread = listing.refused | dict.fromkeys(layout.bookkeeping, slack_export.BOOKKEEPING)
     others = [row_of(failure(path, "", error)) for path, error in unread.items() if shard.holds(path)]
