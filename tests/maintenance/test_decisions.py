@@ -86,7 +86,8 @@ def test_decisions_show_an_audience_nothing_hidden(sandbox):
     sandbox.add({"b.md": "Project Nightjar is a rewrite. Project Nightjar starts in May."})
     sandbox.write(
         FILE,
-        "## same\n- name: Gangway\n- name: Project Nightjar\n## pin\n- name: Project Nightjar\n- of: Gangway\n"
+        "## same\n- name: Gangway\n- name: Project Nightjar\n"
+        "## pin\n- name: Project Nightjar\n- of: Gangway\n"
         "## retract\n- quote: Project Nightjar ends in June.\n",
     ).build()
     assert "pages/Project Nightjar.md" in sandbox.pages() and "pages/Gangway.md" not in sandbox.pages()

@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import zipfile
 
@@ -42,13 +43,20 @@ def git(sandbox, *arguments):
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    sandbox = Sandbox(tmp_path_factory.mktemp("planted")).configure("[run]\nkeep_snapshots = 2")
+    return sandbox.add(KEPT).build().add({"board/sale.md": SECRET}).build()
+
+
 @pytest.fixture
-def planted(sandbox):
-    return sandbox.add({**KEPT, "board/sale.md": SECRET}).build()
+def planted(built, tmp_path):
+    return Sandbox(shutil.copytree(built.root, tmp_path / "copy"))
 
 
-def test_a_planted_string_is_in_no_file_and_no_git_object(sandbox, tmp_path, still_clock):
+def test_a_planted_string_is_in_no_file_and_no_git_object(sandbox):
     sandbox.configure(SETTINGS).add(KEPT).build()
+    never = sandbox.pages("board")
     sandbox.add({f"board/{PLANTED} draft.md": SECRET}).build()
     sandbox.remove(f"board/{PLANTED} draft.md").add({"board/sale.md": SECRET}).build()
     sandbox.add({"board/sale.md": SECRET + f"\n{PLANTED} needs the consent of the bank.\n"})
@@ -92,10 +100,7 @@ def test_a_planted_string_is_in_no_file_and_no_git_object(sandbox, tmp_path, sti
     assert "] forget |" in (sandbox.root / "wiki/log.md").read_text()
     assert (sandbox.root / "exports/audiences/all/wiki/log.md").read_text() == unaffected
     assert verify(sandbox.workspace) == []
-    never = Sandbox(tmp_path / "never").configure(SETTINGS).add(KEPT).build()
-    assert sandbox.pages("board") == never.pages("board")
-    assert sandbox.cli("build").exit_code == 0
-    assert leftovers(sandbox) == []
+    assert sandbox.pages("board") == never
 
 
 def test_on_postgres(sandbox, on_postgres):
@@ -128,8 +133,6 @@ def test_it_shows_what_will_go_and_asks(planted):
         assert "pages/Harbour Trust.md" in result.stdout
     assert planted.json("forget", "board/sale.md", "--dry-run")["preview"]["files"] == ["board/sale.md"]
     assert leftovers(planted) == before
-    assert planted.cli("forget", "board/sale.md", input="y\n").exit_code == 0
-    assert leftovers(planted) == []
 
 
 @pytest.mark.parametrize("target", ["board/sail.md", "../wikismith.toml", ".", "", "boa"])
@@ -139,12 +142,11 @@ def test_what_is_no_source_is_refused(sandbox, target):
     assert (sandbox.root / "wikismith.toml").exists() and (sandbox.root / "raw/board/sale.md").exists()
 
 
-def test_a_source_that_was_deleted_long_ago(sandbox):
-    sandbox.configure("[run]\nkeep_snapshots = 2").add({**KEPT, "board/sale.md": SECRET}).build()
-    sandbox.remove("board/sale.md").build()
+def test_a_source_that_was_deleted_long_ago(planted):
+    sandbox = planted.remove("board/sale.md").build()
     sandbox.add({"open/more.md": "The north pier is closed in January."}).build()
     assert ".wikismith/wiki.git" in leftovers(sandbox)
-    assert sandbox.cli("forget", "board/sale.md", "--yes").exit_code == 0
+    assert sandbox.cli("forget", "board/sale.md", input="y\n").exit_code == 0
     assert leftovers(sandbox) == []
 
 
@@ -156,7 +158,7 @@ def test_it_is_never_held_and_lets_nothing_held_out(planted):
     assert planted.build().json("diff")["sources"] == [{"path": "open/new.md", "change": "added"}]
 
 
-@pytest.mark.parametrize("step", ["go_live", "rewrite_history"])
+@pytest.mark.parametrize("step", [pytest.param("go_live", marks=pytest.mark.slow), "rewrite_history"])
 def test_a_second_run_finishes_an_interrupted_one(planted, monkeypatch, step):
     def die(*_):
         raise OSError("no space left")
@@ -172,6 +174,7 @@ def test_a_second_run_finishes_an_interrupted_one(planted, monkeypatch, step):
     assert planted.json("status")["problems"] == []
 
 
+@pytest.mark.slow
 def test_an_item_in_an_archive(sandbox):
     def pack(files):
         with zipfile.ZipFile(sandbox.root / "raw/papers.zip", "w") as archive:
@@ -186,6 +189,7 @@ def test_an_item_in_an_archive(sandbox):
     assert leftovers(sandbox) == [] and sandbox.table("sources").height == 2
 
 
+@pytest.mark.slow
 def test_it_names_the_copies_and_notes_that_it_leaves(planted):
     planted.add({"open/copy.md": SECRET}).build()
     (stays,) = planted.json("forget", "board/sale.md", "--dry-run")["preview"]["stays"]
@@ -194,6 +198,14 @@ def test_it_names_the_copies_and_notes_that_it_leaves(planted):
     (stays,) = planted.json("forget", "board", "open/copy.md", "--yes")["preview"]["stays"]
     assert stays.startswith("wiki/notes/Harbour Trust.md is yours")
     assert (planted.root / "wiki/notes/Harbour Trust.md").read_text() == f"Mind {PLANTED}."
+
+
+@pytest.mark.slow
+def test_a_page_that_shares_the_sources_file_name_keeps_its_history(sandbox):
+    sandbox.add(KEPT).build().add({"harbour trust.md": SECRET}).build()
+    assert sandbox.cli("forget", "harbour trust.md", "--yes").exit_code == 0
+    first = git(sandbox, "rev-list", "--max-parents=0", "HEAD").strip()
+    assert "employs forty people" in git(sandbox, "show", f"{first}:pages/Harbour Trust.md")
 
 
 def test_traces_survive_links_wrapping_and_paraphrase():

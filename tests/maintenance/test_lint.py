@@ -9,6 +9,8 @@ from wikismith.core.markdown import WIKILINK
 from wikismith.core.options import BuildOptions
 from wikismith.core.workspace import OWNER
 from wikismith.stages import lint
+from wikismith.stages.lint import knowledge, structure
+from wikismith.stages.lint.drafts import Drafts
 
 CODE = "\n".join(f"value_{number} = compute({number})" for number in range(40))
 SOURCES = {
@@ -81,11 +83,35 @@ def test_the_owners_files_are_reported_to_the_owner_alone(linted):
     assert "notes/" not in linted.pages("all")["lint.md"]
 
 
+def test_names_without_a_page_and_pages_without_a_link():
+    pages = {"Alpha": "pages/Alpha.md", "Beta": "pages/Beta.md", "Gamma": "pages/Gamma.md", "Delta": None}
+    drafts = Drafts(None, None)
+    drafts.entities = pl.DataFrame({"name": list(pages), "page": list(pages.values())}).with_columns(
+        entity_id="name", is_document=False, sources=3, prose_sources=3, claim_ids=pl.lit(["c0"])
+    )
+    drafts.articles = drafts.entities.drop_nulls("page").with_columns(claims=pl.Series([3, 3, 2]))
+    drafts.mentions = pl.DataFrame(
+        {"claim_id": f"c{number}", "source_id": f"s{number}", "entity_id": name, "in_prose": True}
+        for number in range(3)
+        for name in pages
+    )
+    drafts.links = pl.DataFrame({"path": pages["Gamma"], "target": [pages["Alpha"], pages["Beta"]]})
+    assert "Alpha together with Beta" in structure.missing_cross_references(drafts)["message"].item()
+    assert "Delta is named in 3 sources" in structure.missing_pages(drafts)["message"].item()
+    assert structure.thin_pages(drafts)["message"].item() == "Gamma has 2 claims."
+
+
+def test_what_a_cap_skipped_is_reported(linted):
+    view = newest_output(linted.workspace, "wiki_pages").view(linted.workspace, OWNER)
+    unjudged = view.store.write(pl.DataFrame({"entity_id": "e", "name": "Billing", "pairs": [90]}))
+    drafts = Drafts(replace(view, files={**view.files, "unjudged": unjudged}), None)
+    assert knowledge.skipped_candidates(drafts)["message"].item() == "Billing: no model judged 90 pairs of claims."
+
+
 def test_faults_in_the_drafts_are_found(linted):
     view = newest_output(linted.workspace, "wiki_pages").view(linted.workspace, OWNER)
     pages = view.read("pages").with_columns(links=pl.lit(["pages/Gone.md"]), claim_ids=pl.lit(["c-0"]))
-    entities = view.read("entities").with_columns(page=pl.when(pl.col("name") != "Sounder").then("page"))
-    spoiled = {"pages": view.store.write(pages), "entities": view.store.write(entities)}
+    spoiled = {"pages": view.store.write(pages)}
     with open_context(linted.workspace, BuildOptions()) as context:
         tables = lint.run(replace(view, files={**view.files, **spoiled}), context)
     assert tables["findings"]["rule"][0] == "broken-link"

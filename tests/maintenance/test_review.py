@@ -1,8 +1,10 @@
 import pytest
 
 FOUNDINGS = {
-    "a.md": "Harbour Trust was founded in 1987. Harbour Trust runs the north pier. Harbour Trust is a charity.",
-    "b.md": "Harbour Trust was founded in 1989. Mira Tolliver chairs Harbour Trust. Mira Tolliver is an engineer.",
+    "a.md": "Harbour Trust was founded in 1987. Harbour Trust runs the north pier. "
+    "Harbour Trust is a charity.",
+    "b.md": "Harbour Trust was founded in 1989. Mira Tolliver chairs Harbour Trust. "
+    "Mira Tolliver is an engineer.",
 }
 
 
@@ -37,16 +39,15 @@ def test_retracting_one_of_two_equal_sentences(sandbox):
 
 
 def test_a_doubtful_merge(sandbox):
-    text = "Mira Tolliver is an engineer. Jon Tolliver is a pilot."
     sandbox.add(
-        {"a.md": text, "b.md": "Kestrel Holdings is a bank. Kestral Holdings lends to ports."}
+        {"a.md": "Mira Tolliver is an engineer.", "b.md": "The pier was built by Mira Toliver."}
     ).build()
     (item,) = sandbox.json("review", "--kind", "merge")
     assert "likely-duplicate" in sandbox.table("findings")["rule"]
     sandbox.cli("review", item["id"], "same")
     assert sandbox.json("review") == []
     names = dict(sandbox.build().table("names")["name", "entity_id"].rows())
-    assert names["Kestrel Holdings"] == names["Kestral Holdings"]
+    assert names["Mira Tolliver"] == names["Mira Toliver"]
 
 
 def test_a_gate_reject_can_be_approved(sandbox, scripted):

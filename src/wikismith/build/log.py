@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from ..core.markdown import code, escape
+from ..core.markdown import count_of, code, escape
 from ..core.workspace import Workspace
 from ..stages.context import Context
 from ..store.manifests import Manifest, all_manifests, snapshot_name
@@ -23,7 +23,7 @@ _NOT_NEWS = r"^(sources/|index[./]|overview\.md$|lint\.md$)"
 def record_log_entry(context: Context, manifest: Manifest, view: View) -> str:
     """Add the entry unless it is there. Returns a subject line for the wiki's commit."""
     entries = log_entries(context.record, view.audience)
-    summary = ", ".join(_count(view.count(f"{noun}s"), noun) for noun in ("source", "claim", "page"))
+    summary = ", ".join(count_of(view.count(f"{noun}s"), noun) for noun in ("source", "claim", "page"))
     last = entries[-1].snapshot if entries else None
     if last != snapshot_name(view):
         changes = Changes(_view_named(context.workspace, view, last), view)
@@ -74,12 +74,8 @@ def _findings(changes: Changes) -> Iterator[str]:
         tally = ", ".join(f"{count:,} {rule}" for rule, count in by_rule)
         yield _with_details(f"New findings: {tally}", [escape(message) for message in pressing])
     if resolved := changes.resolved_findings.height:
-        yield f"Resolved: {_count(resolved, 'finding')}"
+        yield f"Resolved: {count_of(resolved, 'finding')}"
 
 
 def _with_details(line: str, details: list[str]) -> str:
     return "\n  - ".join([line, *details])
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

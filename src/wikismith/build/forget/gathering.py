@@ -39,7 +39,11 @@ def gather_traces(
     ]
     names = [
         *claims["names"].explode().drop_nulls(),
-        *(PurePosixPath(path).stem for path in paths_ever(History(workspace, OWNER))),
+        *(
+            PurePosixPath(path).stem
+            for path in paths_ever(History(workspace, OWNER))
+            if path.startswith("pages/")
+        ),
         *(text for decision in load_decisions(workspace) for text in said_in(decision)),
     ]
 

@@ -32,7 +32,9 @@ def rewrite_history(history: History, named: Test, echoed: Test) -> None:
             file.unlink()
     commands = list(_commands(history.git("fast-export", "--all", "--no-data", "--signed-tags=strip")))
     changes = [change for command in commands if (change := _CHANGE.fullmatch(command))]
-    dropped = {path for path in {change["path"] for change in changes} if named(_decoded(path))}
+    # Without ".md", or forgetting billing.md would take pages/Billing.md with it.
+    paths = {change["path"] for change in changes}
+    dropped = {path for path in paths if named(_decoded(path).removesuffix(".md"))}
     tests = {
         change["blob"].decode(): named if _is_the_owners(_decoded(change["path"])) else echoed
         for change in changes

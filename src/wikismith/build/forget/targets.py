@@ -83,9 +83,9 @@ class Known:
         for parent in PurePosixPath(target).parents:
             if (self._workspace.raw / parent).is_file():
                 raise Refused(
-                    f"{target} is inside raw/{parent}, and wikismith does not rewrite archives, mailboxes or "
-                    f"exports. Either forget all of {parent}, or take the item out of it, run `wikismith build`, "
-                    "and then forget the item."
+                    f"{target} is inside raw/{parent}, and wikismith does not rewrite archives, mailboxes "
+                    f"or exports. Either forget all of {parent}, or take the item out of it, run "
+                    "`wikismith build`, and then forget the item."
                 )
 
     def _former_names(self, paths: set[str]) -> set[str]:
@@ -102,7 +102,8 @@ class Known:
     def claims_of(self, paths: list[str]) -> pl.DataFrame:
         """`claim_id`, `statement`, `model` and `names`, from all snapshots."""
         mine = pl.col("source_id").is_in([make_id("s", path) for path in paths])
-        names = pl.col("names").list.eval(pl.element().struct.field("text"))
+        sure = ~pl.element().struct.field("basis").is_in(["capital", "phrase"])
+        names = pl.col("names").list.eval(pl.element().filter(sure).struct.field("text"))
         found = [
             view.scan("claims").filter(mine).select("claim_id", "statement", "model", names)
             for view in self.views

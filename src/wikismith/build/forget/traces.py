@@ -5,6 +5,7 @@ What a person or an agent wrote needs surer evidence than what a build generated
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,8 @@ _COMPOUND = re.compile(r"\w+(?:[-./@+]\w+)*")
 _CODE = re.compile(r"(?=.*\d).{8,}|.*@.*|(?=.*[A-Z]{2})(?=.*[-_]).{8,}")  # keys, numbers, addresses
 _DATE = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?(?:T.*)?|\d\d?[-./]\d\d?[-./]\d{4}")
 _CAPITALISED = re.compile(r"(?<!\w)[^\W\da-z_]\w*(?:[ -][^\W\da-z_]\w*)*")
+_TELLING = re.compile(r"[^\W\d].*\w|\w.*[^\W\d]")  # neither a bare number nor a single letter
+_NO_WORDS = "  "
 FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]")
 
 
@@ -75,62 +78,64 @@ def find_traces(
 
     `keys` are their paths and ids. `known_names` are names from anywhere, to be looked for in them.
     """
-    texts = sorted(set(texts))
-    whole = plain("\n".join(texts))
-    runs, names = _runs_and_names(texts)
-    compounds = {found for text in texts for found in _COMPOUND.findall(text) if not _DATE.fullmatch(found)}
-    quotes = runs | {plain(key) for key in (*keys, *filter(_CODE.fullmatch, compounds))}
-    names |= _present(list({plain(name) for name in known_names} - {"  "}), whole)
-    names = {name for name in names if not name.replace(" ", "").isdigit() and len(name.strip()) > 1}
-    words = {plain(word) for word in (*whole.split(), *compounds) if len(word) >= _SHORTEST_WORD}
-    words = {word for word in words if not word.replace(" ", "").isdigit()}
-    # A word that English hardly knows is as telling as a name, with or without its capital.
-    english = wordfreq.get_frequency_dict("en", "large")
-    names |= {f" {word} " for word in whole.split() if f" {word} " in words and word not in english}
-
-    phrases = sorted((quotes | names | words) - {"  "})
-    automaton, elsewhere, shares = AhoCorasick(phrases), {"  "}, {}
-    for path, text in others:
+    runs, grades = _candidates(sorted(set(texts)), keys, known_names)
+    phrases = sorted(set().union(*grades) - {_NO_WORDS})
+    automaton, shares = AhoCorasick(phrases), dict[str, float]()
+    elsewhere = {_NO_WORDS}
+    for path, text in chain(others, [("", _our_own_words())]):
         found = set(automaton.find_matches_as_strings(plain(text), overlapping=True))
         elsewhere |= found
         if path and (shared := found & runs):
             shares[path] = max(shares.get(path, 0.0), len(shared) / len(runs))
-    ours = _present(sorted((names | words) - elsewhere), _our_own_words())
-    return Traces(
-        *map(sorted, (quotes - elsewhere, names - elsewhere - ours, words - elsewhere - ours))
-    ), shares
+    return Traces(*(sorted(grade - elsewhere) for grade in grades)), shares
 
 
-def _runs_and_names(texts: list[str]) -> tuple[set[str], set[str]]:
-    runs, names = set(), set()
-    for sentence in (text[start:end] for text in texts for start, end in sentence_spans(text)):
-        words = plain(sentence).split()
-        if len(words) < _SHORTEST_QUOTE:
-            names.add(plain(sentence))
-        elif not _DATE.fullmatch(sentence):
-            last = max(0, len(words) - _RUN)
-            runs |= {f" {' '.join(words[at : at + _RUN])} " for at in (*range(0, last, _RUN_STEP), last)}
-        for found in _CAPITALISED.finditer(sentence):
-            # The first word of a sentence has a capital whatever it is.
-            name = found[0] if found.start() or found[0].isupper() else found[0].partition(" ")[2]
-            if name[:1].isupper():
-                names |= {plain(name), *map(plain, name.split())}
-    return runs, names
+def _candidates(
+    texts: list[str], keys: Iterable[str], known_names: Iterable[str]
+) -> tuple[set[str], list[set[str]]]:
+    """The runs of words, and the phrases of each grade."""
+    whole = plain("\n".join(texts))
+    sentences = [text[start:end] for text in texts for start, end in sentence_spans(text)]
+    runs = {run for sentence in sentences for run in _runs(sentence)}
+    compounds = {found for text in texts for found in _COMPOUND.findall(text) if not _DATE.fullmatch(found)}
+    quotes = runs | {plain(key) for key in (*keys, *filter(_CODE.fullmatch, compounds))}
+
+    vocabulary = {word for word in whole.split() if len(word) >= _SHORTEST_WORD}
+    english = wordfreq.get_frequency_dict("en", "large")
+    known = AhoCorasick(sorted({plain(name) for name in known_names} - {_NO_WORDS}))
+    names = {
+        *known.find_matches_as_strings(whole, overlapping=True),
+        *(name for sentence in sentences for name in _names(sentence)),
+        # A word that English hardly knows is as telling as a name, with or without its capital.
+        *(f" {word} " for word in vocabulary if word not in english),
+    }
+    words = {plain(word) for word in vocabulary | compounds if len(word) >= _SHORTEST_WORD}
+    return runs, [quotes, *(set(filter(_TELLING.search, grade)) for grade in (names, words))]
+
+
+def _runs(sentence: str) -> list[str]:
+    words = plain(sentence).split()
+    if len(words) < _SHORTEST_QUOTE or _DATE.fullmatch(sentence):
+        return []
+    last = max(0, len(words) - _RUN)
+    return [f" {' '.join(words[at : at + _RUN])} " for at in (*range(0, last, _RUN_STEP), last)]
+
+
+def _names(sentence: str) -> Iterator[str]:
+    if 1 < len(plain(sentence).split()) < _SHORTEST_QUOTE:
+        yield plain(sentence)
+    for found in _CAPITALISED.finditer(sentence):
+        # The first word of a sentence has a capital whatever it is.
+        name = found[0] if found.start() or found[0].isupper() else found[0].partition(" ")[2]
+        if name[:1].isupper():
+            yield from map(plain, (name, *name.split()))
 
 
 def _our_own_words() -> str:
     """Headings, prompts and the like: a source that shares a word with them has left no trace in it."""
     package = Path(__file__).parents[2]
-    files = (
-        file
-        for pattern in ("stages/**/*.py", "build/*.py", "engines/prompts/*")
-        for file in package.glob(pattern)
-    )
-    return plain("\n".join(file.read_text(encoding="utf-8") for file in files))
-
-
-def _present(phrases: list[str], text: str) -> set[str]:
-    return set(AhoCorasick(phrases).find_matches_as_strings(text, overlapping=True))
+    patterns = ("stages/**/*.py", "build/*.py", "build/templates/*", "engines/prompts/*")
+    return "\n".join(file.read_text(encoding="utf-8") for each in patterns for file in package.glob(each))
 
 
 def _finder(phrases: list[str]) -> Test:

@@ -63,7 +63,7 @@ def own_files_with_traces(workspace: Workspace, generated: set[str], named: Test
         and file.suffix in (".md", ".txt", ".json", ".canvas")
     ]
     candidates = [*others, *_files(workspace.prompts), *workspace.root.glob("wikismith.toml")]
-    return [file for file in candidates if named(f"{file.name}\n{_read(file)}")]
+    return [file for file in candidates if named(f"{file.stem}\n{_read(file)}")]
 
 
 def remove_file(file: Path, root: Path) -> None:

@@ -19,21 +19,24 @@ from .snapshot import held_snapshot
 from .writing import record_decision
 
 # Each gets the owner's published view, and leaves out what has been decided since.
-FINDERS: list[Callable[[Workspace, View], list[Item]]] = [
-    disputes,
-    conflicting_notes,
-    doubtful_merges,
-    proposals,
-    rejects,
-]
+FINDERS: dict[str, Callable[[Workspace, View], list[Item]]] = {
+    "dispute": disputes,
+    "note": conflicting_notes,
+    "merge": doubtful_merges,
+    "proposal": proposals,
+    "reject": rejects,
+}
 
 
 def waiting_items(workspace: Workspace, kind: str | None = None) -> list[Item]:
+    if kind not in (None, "snapshot", *FINDERS):
+        raise Refused(f"Nothing is of the kind {kind!r}. The kinds are: snapshot, {', '.join(FINDERS)}.")
     dismissed = {fold(decision.item) for decision in load_decisions(workspace, "dismiss")}
     items = held_snapshot(workspace)
     if not items or latest_manifest(workspace):
         view = published_view(workspace)
-        items += [item for find in FINDERS for item in find(workspace, view)]
+        finders = (find for name, find in FINDERS.items() if kind in (None, name))
+        items += [item for find in finders for item in find(workspace, view)]
     wanted = (item for item in items if kind in (None, item.kind) and fold(item.summary) not in dismissed)
     return list({item.id: _with_dismissal(workspace, item) for item in wanted}.values())
 

@@ -48,12 +48,13 @@ def command(workspace: Workspace, as_json: bool, sources: tuple[str, ...], yes: 
 
 
 def _show(preview: "Preview", to_errors: bool) -> None:
-    counts = {"revisions": preview.revisions, "claims": preview.claims}
-    recorded = [f"{count:,} {what}" for what, count in counts.items() if count]
+    from ...core.markdown import count_of
+
+    recorded = [count_of(preview.revisions, "revision"), count_of(preview.claims, "claim")]
     parts = {
         "Sources": preview.sources,
         "Files in raw/": preview.files or ["none; they are gone already"],
-        "Stored": recorded + [f"up to {preview.replies:,} model replies"] * bool(preview.replies),
+        "Stored": recorded + [f"up to {count_of(preview.replies, 'model request')}"] * bool(preview.replies),
         "Pages that cite it": preview.pages,
         "Your decisions": preview.decisions,
         "Lines of hand edits": preview.edits,

@@ -10,6 +10,7 @@ from ..context import Context, Tables
 
 ARTICLE_KINDS = ("entity", "concept")
 LISTING_KINDS = ("index", "overview", "lint")  # these link to everything, so their links say nothing
+_PUBLIC_SERIES = ("RFC", "ISO", "IEEE", "ECMA")
 
 
 class Drafts:
@@ -62,6 +63,7 @@ class Drafts:
             claim_ids=pl.col("claim_id").head(3),
         )
         entities = self.view.read("entities", "entity_id", "name", "page", "category", "source_id")
+        entities = entities.with_columns(is_document=_is_document())
         kinds = self.pages.select(page="path", page_kind="kind")
         return entities.join(counts, on="entity_id", maintain_order="left").join(
             kinds, on="page", how="left", maintain_order="left"
@@ -72,6 +74,13 @@ class Drafts:
         """The entities that have a page of their own."""
         return self.entities.filter(pl.col("page_kind").is_in(ARTICLE_KINDS))
 
+    @cached_property
+    def replaced_sources(self) -> pl.DataFrame:
+        """The `source_id` of each document that another supersedes."""
+        facts = self.view.scan("facts").filter(predicate="supersedes", status="current")
+        documents = self.view.scan("entities").select(object_id="entity_id", source_id="source_id")
+        return facts.join(documents, on="object_id").select("source_id").drop_nulls().collect()
+
     def cited(self, claim_ids: pl.Series) -> pl.DataFrame:
         """These claims with their statement and date, and their source's `path`, `title` and `page`."""
         claims = self.view.scan("claims").filter(pl.col("claim_id").is_in(claim_ids.implode()))
@@ -80,10 +89,17 @@ class Drafts:
         return wanted.join(sources, on="source_id", maintain_order="left")
 
 
-def is_document() -> pl.Expr:
-    """For `entities`: one of the sources, or a name such as "RFC 3986" or "ADR-007"."""
-    numbered = pl.col("name").str.contains(r"^[A-Z]{2,6}[ -]\d{1,5}$")
-    return pl.col("category").eq_missing("document") | (numbered & pl.col("category").fill_null("").eq(""))
+def _is_document() -> pl.Expr:
+    """One of the sources, or a numbered name in the same series: "ADR-007" is one, and "UTF-8" is not."""
+    known = pl.col("category").eq_missing("document")
+    series = pl.col("name").str.extract(r"^([A-Z]{2,6})[ -]\d{1,5}$")
+    in_series = series.is_in(series.filter(known).implode()) | series.is_in(_PUBLIC_SERIES)
+    return known | in_series.fill_null(False)
+
+
+def is_proper_name() -> pl.Expr:
+    """For `entities`: neither a document nor an ordinary phrase, which needs no introduction."""
+    return ~pl.col("is_document") & (pl.col("name") != pl.col("name").str.to_lowercase())
 
 
 def counted(column: str, noun: str) -> pl.Expr:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from .drafts import Drafts, counted, is_document, shortened
+from .drafts import Drafts, counted, is_proper_name, shortened
 
 _CLAIMS_THAT_NEED_A_DESCRIPTION = 5
 _SOURCES_THAT_MAKE_A_GAP = 2
@@ -45,11 +45,12 @@ def contradictions(drafts: Drafts) -> pl.DataFrame:
 
 
 def stale_claims(drafts: Drafts) -> pl.DataFrame:
-    """One finding for each source that another has overtaken."""
+    """One finding for each source that another has overtaken, unless it is known to be replaced."""
     paths = drafts.sources.select("source_id", "path", "page")
     successors = drafts.claims.join(paths, on="source_id").select(superseded_by="claim_id", later="path")
     overtaken = (
         drafts.claims.filter(status="superseded")
+        .join(drafts.replaced_sources, on="source_id", how="anti")
         .join(successors, on="superseded_by")
         .join(paths, on="source_id")
         .filter(pl.col("path") != pl.col("later"))
@@ -63,12 +64,10 @@ def stale_claims(drafts: Drafts) -> pl.DataFrame:
 
 def stale_pages(drafts: Drafts) -> pl.DataFrame:
     """Articles of which every claim comes from a document that has been replaced."""
-    facts = drafts.view.scan("facts").filter(predicate="supersedes", status="current")
-    documents = drafts.view.scan("entities").select(object_id="entity_id", source_id="source_id")
-    replaced = facts.join(documents, on="object_id").select("source_id").drop_nulls().collect()
+    replaced = drafts.replaced_sources
     if replaced.is_empty():
         return pl.DataFrame()
-    stale = drafts.articles.filter(pl.col("claims") >= _CLAIMS_THAT_AGE_A_PAGE, ~is_document()).join(
+    stale = drafts.articles.filter(pl.col("claims") >= _CLAIMS_THAT_AGE_A_PAGE, ~pl.col("is_document")).join(
         drafts.mentions.join(replaced, on="source_id", how="anti"), on="entity_id", how="anti"
     )
     message = pl.format("All {} claims on {} come from documents that have been replaced.", "claims", "name")
@@ -87,16 +86,20 @@ def likely_duplicates(drafts: Drafts) -> pl.DataFrame:
 
 
 def gaps(drafts: Drafts) -> pl.DataFrame:
+    import wordfreq
+
     undescribed = drafts.articles.filter(
         ~pl.col("described"),
         pl.col("source_id").is_null(),
-        ~is_document(),
-        pl.col("name") != pl.col("name").str.to_lowercase(),  # an ordinary phrase needs no introduction
+        is_proper_name(),
         pl.col("claims") >= _CLAIMS_THAT_NEED_A_DESCRIPTION,
         pl.col("prose_sources") >= _SOURCES_THAT_MAKE_A_GAP,
     )
-    message = pl.format("{} sources mention {}, but none describes it.", "sources", "name")
-    return undescribed.select("page", "claim_ids", message=message, weight="prose_sources")
+    # Nobody needs to be told what Linux is.
+    familiar = wordfreq.get_frequency_dict("en", "small")
+    unfamiliar = pl.Series([name.lower() not in familiar for name in undescribed["name"]], dtype=pl.Boolean)
+    message = pl.format("{} sources speak of {}, but none describes it.", "prose_sources", "name")
+    return undescribed.filter(unfamiliar).select("page", "claim_ids", message=message, weight="prose_sources")
 
 
 def empty_topics(drafts: Drafts) -> pl.DataFrame:
@@ -124,7 +127,8 @@ def open_questions(drafts: Drafts) -> pl.DataFrame:
         .filter(pl.col("statement").str.contains(_LEFT_OPEN))
         .collect(engine="streaming")
     )
-    return left_open.join(drafts.sources.select("source_id", "path", "page"), on="source_id").select(
+    supposed = pl.col("statement").str.contains(rf"(?i:\b(?:if|when|unless|until)\b)[^.,;]*(?:{_LEFT_OPEN})")
+    return left_open.filter(~supposed).join(drafts.sources.select("source_id", "path", "page"), on="source_id").select(
         "page",
         claim_ids=pl.concat_list("claim_id"),
         message=pl.format("{} says: “{}”", "path", shortened("statement", 240)),
@@ -134,7 +138,7 @@ def open_questions(drafts: Drafts) -> pl.DataFrame:
 
 def sources_to_chase(drafts: Drafts) -> pl.DataFrame:
     cited = drafts.entities.filter(
-        is_document(),
+        pl.col("is_document"),
         pl.col("source_id").is_null(),
         pl.col("sources") >= _SOURCES_THAT_RECOMMEND,
     )

@@ -92,14 +92,14 @@ def _jobs(drafts: Drafts, allowed: int) -> list[LintJob]:
 
 def _groups(drafts: Drafts, ranked: pl.DataFrame, most: int) -> Iterator[pl.DataFrame]:
     """The main pages, each with those that are most often named beside it. No page is in two groups."""
-    pairs = named_together(drafts).group_by("page", "other").len()
-    pairs = pl.concat([pairs, pairs.select(page="other", other="page", len="len")])
+    pairs = named_together(drafts).select("page", "other", together="claims")
+    pairs = pl.concat([pairs, pairs.select(page="other", other="page", together="together")])
     free = ranked
     for hub in ranked["page"].head(most * _PAGES_IN_A_GROUP):
         neighbours = pairs.filter(other=hub).join(free, on="page")
         if hub not in free["page"] or neighbours.is_empty():
             continue
-        closest = neighbours.sort(pl.col("len").log(2).floor(), "name", descending=[True, False])
+        closest = neighbours.sort(pl.col("together").log(2).floor(), "name", descending=[True, False])
         member = pl.col("page").is_in([hub, *closest["page"].head(_PAGES_IN_A_GROUP - 1)])
         yield free.filter(member).sort("name")
         free, most = free.filter(~member), most - 1

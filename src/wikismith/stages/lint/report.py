@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from ...core.markdown import WIKILINK, escape, escape_with_links, front_matter, link, one_line
+from ...core.markdown import count_of, WIKILINK, escape, escape_with_links, front_matter, link, one_line
 from ...core.schemas import frame
 from ...core.schemas.claims import SHOWN_STATUSES
 from ...core.schemas.pages import PAGES
@@ -29,7 +29,7 @@ def lint_page(findings: pl.DataFrame, drafts: Drafts) -> pl.DataFrame:
     by_id = claims.with_columns(shortened("statement", 240)).rows_by_key("claim_id", named=True, unique=True)
 
     severities = dict(findings["severity"].value_counts().iter_rows())
-    tally = [_count(severities[name], noun) for name, noun in _SEVERITY_NOUNS.items() if name in severities]
+    tally = [count_of(severities[name], noun) for name, noun in _SEVERITY_NOUNS.items() if name in severities]
     summary = f"{', '.join(tally)}, the most pressing first." if tally else "Nothing needs attention."
     blocks = [front_matter({"title": "Lint", "kind": "lint"}), "# Lint", summary]
     totals = dict(findings["rule"].value_counts().iter_rows())
@@ -77,16 +77,12 @@ def _healed(drafts: Drafts) -> Iterator[str]:
     if merged.height:
         name, alias, _ = merged.row(0)
         example = escape(f"“{alias}” into “{name}”")
-        yield f"Merged {_count(merged.height, 'name')}, such as {example}. The table `merges` says why."
+        yield f"Merged {count_of(merged.height, 'name')}, such as {example}. The table `merges` says why."
     repeats = view.scan("claims").select(pl.col("duplicate_of").count()).collect().item()
     if repeats:
-        yield f"Folded {_count(repeats, 'repeated claim')} into the first to say the same."
+        yield f"Folded {count_of(repeats, 'repeated claim')} into the first to say the same."
     if superseded := drafts.claims.filter(status="superseded").height:
-        yield f"Marked {_count(superseded, 'claim')} as superseded."
+        yield f"Marked {count_of(superseded, 'claim')} as superseded."
     if drafts.articles.height:
         links = drafts.links.filter(~pl.col("kind").is_in(LISTING_KINDS)).height
-        yield f"Gave {_count(drafts.articles.height, 'name')} a page, and made {_count(links, 'link')}."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+        yield f"Gave {count_of(drafts.articles.height, 'name')} a page, and made {count_of(links, 'link')}."

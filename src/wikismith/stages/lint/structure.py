@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from .drafts import ARTICLE_KINDS, LISTING_KINDS, Drafts, counted, is_document
+from .drafts import ARTICLE_KINDS, LISTING_KINDS, Drafts, counted, is_proper_name
 
 _THIN_CLAIMS = 2
 _SOURCES_THAT_DESERVE_A_PAGE = 3
@@ -45,7 +45,7 @@ def thin_pages(drafts: Drafts) -> pl.DataFrame:
 def missing_pages(drafts: Drafts) -> pl.DataFrame:
     wanted = drafts.entities.filter(
         pl.col("page").is_null(),
-        ~is_document(),
+        is_proper_name(),
         pl.col("prose_sources") >= _SOURCES_THAT_DESERVE_A_PAGE,
     )
     message = pl.format("{} is named in {} but has no page.", "name", counted("sources", "source"))
@@ -58,7 +58,7 @@ def single_source_pages(drafts: Drafts) -> pl.DataFrame:
         pl.col("sources") == 1,
         pl.col("claims") >= _CLAIMS_THAT_NEED_A_SECOND_SOURCE,
         pl.col("source_id").is_null(),
-        ~is_document(),
+        ~pl.col("is_document"),
         pl.lit(drafts.sources.height > 1),
     ).join(drafts.sources.select(first_source="source_id", path="path"), on="first_source")
     message = pl.format("All {} claims on {} come from {}.", "claims", "name", "path")
@@ -66,34 +66,43 @@ def single_source_pages(drafts: Drafts) -> pl.DataFrame:
 
 
 def named_together(drafts: Drafts) -> pl.DataFrame:
-    """Pairs of articles (`page` < `other`) that claims name together, with those claims and their sources."""
+    """Pairs of articles (`page`, `other`) named together, with counts of `claims` and `sources`."""
+    articles = drafts.articles.sort("page").select("entity_id", "page").with_row_index("first")
+    # Numbers stand in for the ids, since there are several pairs for each claim.
     named = (
-        drafts.mentions.filter("in_prose")
-        .join(drafts.articles.select("entity_id", "page"), on="entity_id")
-        .select("claim_id", "source_id", "page")
-        .unique()
-        .filter(pl.len().over("claim_id").is_between(2, _MOST_NAMES_IN_A_CLAIM))
+        drafts.mentions.lazy()
+        .with_row_index("row")
+        .filter("in_prose")
+        .join(articles.lazy(), on="entity_id")
+        .select("row", "first", claim=pl.col("claim_id").hash(), source=pl.col("source_id").hash())
+        .filter(pl.len().over("claim").is_between(2, _MOST_NAMES_IN_A_CLAIM))
+        .collect()
     )
-    pairs = named.join(named.select("claim_id", other="page"), on="claim_id")
-    return pairs.filter(pl.col("page") < pl.col("other"))
+    pairs = (
+        named.join(named.select("claim", second="first"), on="claim")
+        .filter(pl.col("first") < pl.col("second"))
+        .group_by("first", "second")
+        .agg(pl.min("row"), claims=pl.len(), sources=pl.col("source").n_unique())
+    )
+    return pairs.select(
+        "claims",
+        "sources",
+        page=articles["page"].gather(pairs["first"]),
+        other=articles["page"].gather(pairs["second"]),
+        claim_id=drafts.mentions["claim_id"].gather(pairs["row"]),
+    )
 
 
 def missing_cross_references(drafts: Drafts) -> pl.DataFrame:
     names = drafts.articles.select("page", "name")
     unlinked = (
         named_together(drafts)
+        .filter(pl.col("sources") >= _SOURCES_THAT_RELATE)
         .join(drafts.links.select(page="path", other="target"), on=["page", "other"], how="anti")
         .join(drafts.links.select(page="target", other="path"), on=["page", "other"], how="anti")
-        .group_by("page", "other")
-        .agg(weight=pl.col("source_id").n_unique(), claim_ids=pl.col("claim_id").sort().head(3))
-        .filter(pl.col("weight") >= _SOURCES_THAT_RELATE)
         .join(names, on="page")
         .join(names.select(other="page", other_name="name"), on="other")
     )
-    message = pl.format(
-        "{} sources name {} together with {}, but neither page links to the other.",
-        "weight",
-        "name",
-        "other_name",
-    )
-    return unlinked.select("page", "claim_ids", "weight", message=message)
+    template = "{} sources name {} together with {}, but neither page links to the other."
+    message = pl.format(template, "sources", "name", "other_name")
+    return unlinked.select("page", claim_ids=pl.concat_list("claim_id"), weight="sources", message=message)
