@@ -42,10 +42,15 @@ def multiplied(view: View, store: TableStore, copies: int) -> View:
 def main(folder: str, copies: str = "40") -> None:
     workspace = Workspace.open(folder)
     drafts = newest_output(workspace, "wiki_pages").view(workspace, OWNER)
-    with tempfile.TemporaryDirectory() as scratch, open_context(workspace, BuildOptions("offline")) as context:
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        open_context(workspace, BuildOptions("offline")) as context,
+    ):
         view = multiplied(drafts, TableStore(replace(workspace, derived=Path(scratch))), int(copies))
         hub = view.read("mentions", "entity_id")["entity_id"].unique_counts().max()
-        print(f"{view.count('claims'):,} claims, {view.count('pages'):,} pages, largest entity {hub:,} claims")
+        print(
+            f"{view.count('claims'):,} claims, {view.count('pages'):,} pages, largest entity {hub:,} claims"
+        )
 
         started = time.process_time()
         findings = lint.run(view, context)["findings"]

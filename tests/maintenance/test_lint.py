@@ -105,7 +105,10 @@ def test_what_a_cap_skipped_is_reported(linted):
     view = newest_output(linted.workspace, "wiki_pages").view(linted.workspace, OWNER)
     unjudged = view.store.write(pl.DataFrame({"entity_id": "e", "name": "Billing", "pairs": [90]}))
     drafts = Drafts(replace(view, files={**view.files, "unjudged": unjudged}), None)
-    assert knowledge.skipped_candidates(drafts)["message"].item() == "Billing: no model judged 90 pairs of claims."
+    assert (
+        knowledge.skipped_candidates(drafts)["message"].item()
+        == "Billing: no model judged 90 pairs of claims."
+    )
 
 
 def test_faults_in_the_drafts_are_found(linted):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
-from ..core.markdown import count_of, code, escape
+from ..core.markdown import code, count_of, escape
 from ..core.workspace import Workspace
 from ..stages.context import Context
 from ..store.manifests import Manifest, all_manifests, snapshot_name

@@ -128,11 +128,15 @@ def open_questions(drafts: Drafts) -> pl.DataFrame:
         .collect(engine="streaming")
     )
     supposed = pl.col("statement").str.contains(rf"(?i:\b(?:if|when|unless|until)\b)[^.,;]*(?:{_LEFT_OPEN})")
-    return left_open.filter(~supposed).join(drafts.sources.select("source_id", "path", "page"), on="source_id").select(
-        "page",
-        claim_ids=pl.concat_list("claim_id"),
-        message=pl.format("{} says: “{}”", "path", shortened("statement", 240)),
-        weight=pl.col("date").rank("dense").fill_null(0),  # the newest are the likeliest to be open still
+    return (
+        left_open.filter(~supposed)
+        .join(drafts.sources.select("source_id", "path", "page"), on="source_id")
+        .select(
+            "page",
+            claim_ids=pl.concat_list("claim_id"),
+            message=pl.format("{} says: “{}”", "path", shortened("statement", 240)),
+            weight=pl.col("date").rank("dense").fill_null(0),  # the newest are the likeliest to be open still
+        )
     )
 
 
@@ -148,8 +152,13 @@ def sources_to_chase(drafts: Drafts) -> pl.DataFrame:
 
 def skipped_candidates(drafts: Drafts) -> pl.DataFrame:
     """What the caps of earlier stages left unexamined."""
-    merges = drafts.view.read("merges").filter(status="skipped")
-    found = [merges.select(message=pl.format("{}: {}.", "name", "reason"), weight=pl.lit(1, pl.Int64))]
-    message = pl.format("{}: no model judged {} of claims.", "name", counted("pairs", "pair"))
-    found.append(drafts.view.read("unjudged").select(message=message, weight="pairs"))
-    return pl.concat(found)
+    names = drafts.view.read("merges").filter(status="skipped")
+    claims = drafts.view.read("unjudged")
+    on_names = pl.format("No model judged whether “{}” and “{}” are one thing.", "name", "alias")
+    on_claims = pl.format("{}: no model judged {} of claims.", "name", counted("pairs", "pair"))
+    return pl.concat(
+        [
+            names.select(message=on_names, weight=pl.lit(1, pl.Int64)),
+            claims.select(message=on_claims, weight="pairs"),
+        ]
+    )

@@ -5,7 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from ...core.markdown import count_of, WIKILINK, escape, escape_with_links, front_matter, link, one_line
+from ...core.markdown import WIKILINK, count_of, escape, escape_with_links, front_matter, link, one_line
 from ...core.schemas import frame
 from ...core.schemas.claims import SHOWN_STATUSES
 from ...core.schemas.pages import PAGES
