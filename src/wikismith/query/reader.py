@@ -1,6 +1,7 @@
 """Everything that can be read from one snapshot."""
 
 import threading
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -13,7 +14,9 @@ from .catalog import Catalog
 from .search import Corpus, Grouping, Hit, search
 from .search.pages import saved_answers
 from .search.question import read_question
-from .trace import Trace, trace
+
+if TYPE_CHECKING:
+    from .trace import Trace
 
 
 class Reader:
@@ -35,7 +38,7 @@ class Reader:
     def corpus(self) -> Corpus:
         with self._opening:
             if self._corpus is None:
-                self._corpus = Corpus(self.catalog)
+                self._corpus = Corpus(self.workspace, self.catalog)
             return self._corpus
 
     def search(self, query: str, k: int = 10, by: Grouping = "claim", as_of: str | None = None) -> list[Hit]:
@@ -56,7 +59,9 @@ class Reader:
     def timeline(self, name: str, limit: int = 50) -> browse.Timeline:
         return browse.timeline(self.catalog, name, limit)
 
-    def trace(self, name: str, limit: int | None = None) -> Trace:
+    def trace(self, name: str, limit: int | None = None) -> "Trace":
+        from .trace import trace  # it brings in the dataset's stage, which a search can do without
+
         return trace(self.catalog, self.workspace.exports(self.view.audience) / "sft", name, limit)
 
     def brief(self, task: str, tokens: int = 1000) -> Brief:

@@ -7,6 +7,7 @@ import msgspec
 import polars as pl
 
 from ..core.errors import Refused
+from ..stages.dataset.folder import find_row, rows_resting_on
 from .browse import find_page
 from .catalog import Catalog
 from .evidence import Evidence, claim_rows, evidence_fields
@@ -74,7 +75,7 @@ def trace(catalog: Catalog, dataset: Path, name: str, limit: int | None = None) 
         pages = catalog.view.scan("pages").filter(rests).select("path").collect()["path"].to_list()
         facts = catalog.view.scan("edges").filter(rests & (pl.col("predicate") != "links_to"))
         edges = [TracedEdge(*row) for row in facts.select(TracedEdge.__struct_fields__).collect().iter_rows()]
-        rows = sorted(set(_training_rows(dataset, rests)["id"]))
+        rows = sorted(set(rows_resting_on(dataset, start.claim_ids)["id"]))
     more = limit is not None and max(map(len, (start.claim_ids, pages, edges, rows))) > limit
     return Trace(
         name, start.kind, start.label, claims, start.model, pages[:limit], edges[:limit], rows[:limit], more
@@ -118,15 +119,9 @@ def _entity(catalog: Catalog, name: str) -> _Start | None:
 
 
 def _row(dataset: Path, name: str) -> _Start | None:
-    for _, task, claim_ids, model in _training_rows(dataset, pl.col("id") == name).iter_rows():
-        return _Start("row", task, claim_ids, model)
-    return None
-
-
-def _training_rows(dataset: Path, condition: pl.Expr) -> pl.DataFrame:
-    wanted = ["id", "task", "claim_ids", "model"]
-    files = (pl.scan_parquet(file, glob=False) for file in sorted(dataset.rglob("*.parquet")))
-    found = [
-        rows.select(wanted).filter(condition) for rows in files if set(wanted) <= set(rows.collect_schema())
-    ]
-    return pl.concat(found).collect() if found else pl.DataFrame(schema=wanted)
+    row = find_row(dataset, name)
+    return (
+        _Start("row", f"{row['task']}, in {row['config']}/{row['split']}", row["claim_ids"], row["model"])
+        if row
+        else None
+    )

@@ -67,6 +67,8 @@ def command(
 
     answer = ask(Reader.open(workspace, audience), " ".join(question), wants_chart=form == "chart", **options)
     notes = [answer.problem, *(f"The gate dropped a sentence: {why}" for why in answer.rejected)]
+    if answer.missing_words:
+        notes.append(f"No source has the words: {', '.join(answer.missing_words[:10])}")
     try:
         if save and answer.known and not answer.problem:
             answer = saving.save_answer(workspace, answer, scope)

@@ -29,6 +29,7 @@ class Answer(msgspec.Struct, frozen=True):
     evidence: list[Evidence] = []
     model: str = "offline"
     as_of: str | None = None
+    missing_words: list[str] = []  # of the question, that no source has; given when the wiki does not know
     steps: list[str] = []  # the tools that a model used
     rejected: list[str] = []  # why the gate dropped some of a model's sentences
     problem: str | None = None  # why the evidence stands here in place of a model's answer

@@ -1,28 +1,28 @@
 """With no model: the best evidence, arranged and cited, or the admission that there is none."""
 
-import numpy as np
-
 from ..evidence import Evidence
 from ..search import Corpus, ranked_claims
-from ..search.corpus import Scores
 from ..search.hits import Found, as_hit
 from ..search.question import Question, read_question
 from .answer import Answer, cited_answer
 from .changes import DISPUTED, EARLIER, other_sides, quoted
+from .support import is_supported, word_shares, words_held
 
-_CANDIDATES = 30
+_CANDIDATES = 20
 _MOST_POINTS = 6
-_NEARLY_AS_GOOD = 0.85  # of the best score: shown even if it has no new word of the question
-_WORTH_SHOWING = 0.4
-_NEW_SHARE = 0.08  # of the question, that a weaker claim must add
-ENOUGH_SUPPORT = 0.5
+# Shares of the best score.
+_NEARLY_AS_GOOD = 0.88  # shown even if it has no new word of the question
+_WORTH_A_HOP = 0.6
+_WORTH_SHOWING = 0.45
+_NEW_SHARE = 0.1  # of the question, that a weaker claim must add
 
 
 def answer_offline(corpus: Corpus, text: str, day: str | None = None) -> Answer:
     question = read_question(corpus, text, day)
     candidates = ranked_claims(corpus, question, _CANDIDATES)[:_CANDIDATES]
-    if support(corpus, question, candidates) < ENOUGH_SUPPORT:
-        return Answer(text, known=False)
+    if not is_supported(corpus, question, candidates):
+        missing = [term.text for term in question.terms if not term.units.size and not term.is_framing]
+        return Answer(text, known=False, missing_words=missing)
     evidence: list[Evidence] = [
         as_hit(corpus, question, found) for found in _choose(corpus, question, candidates)
     ]
@@ -36,37 +36,20 @@ def answer_offline(corpus: Corpus, text: str, day: str | None = None) -> Answer:
     return cited_answer(text, sorted(points, key=lambda point: order.index(point.heading)), evidence)
 
 
-def support(corpus: Corpus, question: Question, candidates: list[Found]) -> float:
-    """The share of the question's words, by rarity, that the best claims have between them."""
-    if not candidates:
-        return 0
-    held = np.max([_words_held(corpus, question, found) for found in candidates[:10]], axis=0)
-    return float(_shares(question) @ held)
-
-
-def _shares(question: Question) -> Scores:
-    weights = question.rarities * [not term.is_phrase for term in question.terms]
-    return weights / weights.sum()
-
-
-def _words_held(corpus: Corpus, question: Question, found: Found) -> Scores:
-    """For each term, whether the claim or its source's title has it."""
-    places = (found.unit.id, corpus.title_unit(found.source))
-    return np.array(
-        [np.isin(places, corpus.within(found.source, term.units)).any() for term in question.terms], float
-    )
-
-
 def _choose(corpus: Corpus, question: Question, candidates: list[Found]) -> list[Found]:
-    open_shares = _shares(question)
+    open_shares = word_shares(question)
+    needs_more = open_shares @ words_held(corpus, question, candidates[0]) < 1 - _NEW_SHARE
     chosen: list[Found] = []
     for found in candidates:
         standing = found.score / candidates[0].score
-        held = _words_held(corpus, question, found)
-        follows_on = len(found.via) > 1 and all(found.source != other.source for other in chosen)
-        adds = open_shares @ held >= _NEW_SHARE or (follows_on and standing > 0.6)
-        was_replaced = any(found.unit.superseded_by == other.unit.claim_id is not None for other in chosen)
-        if standing >= _NEARLY_AS_GOOD or was_replaced or (adds and standing >= _WORTH_SHOWING):
+        held = words_held(corpus, question, found)
+        is_a_hop = len(found.via) > 1 and all(found.source != other.source for other in chosen)
+        if (
+            standing >= _NEARLY_AS_GOOD
+            or (standing >= _WORTH_A_HOP and is_a_hop and needs_more)
+            or (standing >= _WORTH_SHOWING and open_shares @ held >= _NEW_SHARE)
+            or (standing >= _WORTH_A_HOP and found.unit.status == "superseded")
+        ):
             chosen.append(found)
             open_shares = open_shares * (1 - held)
     return chosen[:_MOST_POINTS]

@@ -6,12 +6,14 @@ from msgspec import structs
 
 from ...core.errors import Refused
 from ..as_of import last_day
+from .claims import claims_of
 from .corpus import Corpus
-from .hits import Found, Hit, as_hit, claims_of, with_successors
+from .guided import guided_walk
+from .hits import Found, Hit, as_hit, definitions, with_successors
 from .matching import Matches
 from .pages import page_hits
 from .question import Question, read_question
-from .walk import walk
+from .walk import Reached, walk
 from .weights import WEIGHTS
 
 __all__ = ["MOST_HITS", "Corpus", "Grouping", "Hit", "ranked_claims", "search"]
@@ -44,9 +46,10 @@ def ranked_claims(corpus: Corpus, question: Question, count: int) -> list[Found]
     if not question.terms or not corpus.size:
         return []
     matches = Matches(corpus, question, WEIGHTS)
-    reached = walk(corpus, question, matches, min(max(count, _SOURCES_READ[0]), _SOURCES_READ[-1]), WEIGHTS)
+    reached = _reach(corpus, question, matches, min(max(count, _SOURCES_READ[0]), _SOURCES_READ[-1]))
     groups = claims_of(corpus, question, matches, reached, min(count, _CLAIMS_READ // max(len(reached), 1)))
     claims = [found for group in groups for found in group]
+    claims[:0] = definitions(corpus, question, matches, max((found.score for found in claims), default=1))
     if not question.day:
         claims = [each for found in claims for each in with_successors(corpus, found)]
     distinct: dict[str, Found] = {}
@@ -60,6 +63,12 @@ def _ranked_sources(corpus: Corpus, question: Question, count: int) -> list[Foun
     if not question.terms or not corpus.size:
         return []
     matches = Matches(corpus, question, WEIGHTS)
-    reached = walk(corpus, question, matches, count, WEIGHTS)
+    reached = _reach(corpus, question, matches, count)
     groups = zip(reached, claims_of(corpus, question, matches, reached, 1), strict=True)
     return [group[0]._replace(score=step.score / reached[0].score) for step, group in groups if group]
+
+
+def _reach(corpus: Corpus, question: Question, matches: Matches, count: int) -> list[Reached]:
+    if corpus.passages:
+        return guided_walk(corpus, corpus.passages, question, matches, count, WEIGHTS)
+    return walk(corpus, question, matches, count, WEIGHTS)

@@ -9,9 +9,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ...core.workspace import Workspace
 from ...store.index.reading import Ids, Index
 from ...store.index.units import PLACE_BITS
 from ..catalog import Catalog
+from .passages import Passages
 from .wording import STOP_WORDS, fold, name_key, outermost, runs, words_of
 
 Scores = NDArray[np.float64]
@@ -25,9 +27,11 @@ class TitleMention(NamedTuple):
 
 
 class Corpus:
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, workspace: Workspace, catalog: Catalog) -> None:
         self.catalog = catalog
         self.index = Index(catalog.view)
+        uses_models = workspace.settings.search.embedder or workspace.settings.search.reranker
+        self.passages = Passages(workspace, catalog.view.audience, self.index) if uses_models else None
         held = {source_id: (slot, length) for slot, source_id, length in self.index.sources()}
         self.sources = [source for source in catalog.sources.values() if source.source_id in held]
         self.size = len(self.sources)

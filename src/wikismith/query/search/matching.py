@@ -6,7 +6,7 @@ import numpy as np
 
 from ...store.index.reading import Ids
 from .corpus import PLACE_MASK, Corpus, Scores
-from .question import Question
+from .question import Question, Term
 from .weights import Weights
 
 _SOURCES_READ_CLOSELY = 40
@@ -23,10 +23,7 @@ class Sentences(NamedTuple):
 class Matches:
     def __init__(self, corpus: Corpus, question: Question, weights: Weights) -> None:
         self._corpus, self._question, self._weights = corpus, question, weights
-        kinds = [
-            weights.phrase if t.is_phrase else weights.proper if t.is_name else 1 for t in question.terms
-        ]
-        self.term_weights = question.rarities * kinds
+        self.term_weights = question.rarities * [_emphasis(term, weights) for term in question.terms]
         self._owners = [corpus.owners(term.units) for term in question.terms]
 
         counts = np.zeros((len(question.terms), corpus.size))
@@ -34,13 +31,17 @@ class Matches:
         for row, (term, owners) in enumerate(zip(question.terms, self._owners, strict=True)):
             counts[row] = np.bincount(owners, minlength=corpus.size)
             self.in_title[row, owners[term.units & PLACE_MASK == 0]] = True
+        # A word that sources repeat once they use it is a subject; one that is strewn about is only wording.
+        repetition = (counts.sum(axis=1) + 2) / (np.count_nonzero(counts, axis=1) + 2)
+        self.term_weights *= repetition**weights.topical
         counts += self.in_title * (weights.title - 1)
         damping = weights.saturation * (1 - weights.length_penalty * (1 - corpus.relative_lengths))
         self.in_source = counts * (1 + weights.saturation) / (counts + damping)
 
         # A long source can hold the one right sentence, so length is no bar to being read closely.
         closest = [
-            best(self.term_weights @ rows, _SOURCES_READ_CLOSELY) for rows in (self.in_source, counts > 0)
+            best(weighted(self.term_weights, rows), _SOURCES_READ_CLOSELY)
+            for rows in (self.in_source, np.sign(counts))
         ]
         self._passages = self.sentences(np.concatenate(closest))
         self._passage_owners = corpus.owners(self._passages.ids)
@@ -54,6 +55,11 @@ class Matches:
         share = self._weights.passage
         return (1 - share) * whole + share * np.where(passage > 0, passage, floor)
 
+    def best_passage(self, source: int, term_weights: Scores) -> Scores:
+        """How fully it holds each term."""
+        near = self._passages.near[:, self._passage_owners == source]
+        return near[:, weighted(term_weights, near).argmax()] if near.size else np.zeros(term_weights.size)
+
     def sentences(self, sources: Ids) -> Sentences:
         wanted = np.zeros(self._corpus.size, dtype=np.bool_)
         wanted[sources] = True
@@ -66,6 +72,11 @@ class Matches:
         around[:, 1:] = np.maximum(around[:, 1:], has[:, :-1] * adjacent)
         around[:, :-1] = np.maximum(around[:, :-1], has[:, 1:] * adjacent)
         return Sentences(ids, has, np.maximum(has, around * self._weights.context))
+
+
+def _emphasis(term: Term, weights: Weights) -> float:
+    kind = weights.phrase if term.is_phrase else weights.proper if term.is_capitalised else 1
+    return kind * (weights.framing if term.is_framing else 1)
 
 
 def weighted(term_weights: Scores, by_term: Scores) -> Scores:

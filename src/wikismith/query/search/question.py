@@ -7,31 +7,35 @@ import numpy as np
 import polars as pl
 
 from ...core.errors import Refused
+from ...core.vocabulary import built_in_vocabulary
 from ...store.index.reading import Ids
 from ...store.index.words import entity_term, phrase
 from ..as_of import CLAIM_HOLDS
 from .corpus import Corpus, Scores, TitleMention
-from .wording import STOP_WORDS, fold, is_unspaced, outermost, runs, words_of
+from .wording import FRAMING_WORDS, STOP_WORDS, Run, fold, is_unspaced, outermost, runs, words_of
 
 LONGEST_QUERY = 20_000  # characters
 _MOST_WORDS = 400
 _MOST_TERMS = 64  # the rarest are kept
+_NO_ACRONYMS = ("A", "I", "AND", "OR", "NOT")
+_LONGEST_ROLE = 3  # words
+_ROOT = 5  # letters
 
 
 class Term(NamedTuple):
     text: str
-    start: int  # its place among the question's words
-    stop: int
     units: Ids
     rarity: float
-    is_phrase: bool = False  # it repeats words that are terms themselves
-    is_name: bool = False
+    is_phrase: bool  # it repeats words that are terms themselves
+    is_capitalised: bool
+    is_framing: bool
+    is_in_a_name: bool
 
 
 @dataclass(frozen=True)
 class Question:
     text: str
-    terms: list[Term]  # those that no source has are here too
+    terms: list[Term]  # words that no source has are here too
     entity_ids: list[str]
     titles: list[TitleMention]
     day: str | None  # the day asked about
@@ -40,6 +44,13 @@ class Question:
     @property
     def rarities(self) -> Scores:
         return np.array([term.rarity for term in self.terms], dtype=np.float64)
+
+    @property
+    def is_a_name(self) -> bool:
+        """As in "What is Gangway?"."""
+        return bool(self.entity_ids) and all(
+            t.is_in_a_name or t.is_framing or t.is_phrase for t in self.terms
+        )
 
     def admitted(self, units: Ids) -> Ids:
         return _without(units, self.excluded)
@@ -58,35 +69,35 @@ def read_question(corpus: Corpus, text: str, day: str | None = None) -> Question
     words = words_of(text)[:_MOST_WORDS]
     folded = [fold(word) for word in words]
     names = _names_in(corpus, folded)
+    # An entity under any of its aliases, and a role in any of its spellings, match each of their words.
+    synonyms = [(start, stop, entity_term(entity_id)) for start, stop, entity_id in names] + _roles_in(folded)
+    framing = FRAMING_WORDS if set(folded) - STOP_WORDS - FRAMING_WORDS else frozenset()
 
-    terms: dict[str | bytes, Term] = {}
+    terms: dict[str, Term] = {}
     for start, stop, is_phrase in _spans(words, folded):
-        # Under whatever alias, a mention of a named entity matches each word of its name.
-        aliases = [
-            entity_term(entity_id) for first, last, entity_id in names if first <= start and stop <= last
-        ]
-        expression = phrase(" ".join(folded[start:stop] if is_phrase else words[start:stop]))
-        units = _without(corpus.index.matching(" OR ".join([expression, *aliases])), excluded)
+        spelling = " ".join(words[start:stop])
+        others = [other for first, last, other in synonyms if first <= start and stop <= last]
+        units = _without(corpus.index.matching(" OR ".join([phrase(spelling), *others])), excluded)
         if units.size or not is_phrase:
-            rarity = corpus.rarity(_count_distinct(corpus.owners(units)))
-            is_name = start > 0 and words[start][0].isupper()
-            term = Term(" ".join(words[start:stop]), start, stop, units, rarity, is_phrase, is_name)
+            term = Term(
+                spelling,
+                units,
+                corpus.rarity(max(1, _count_distinct(corpus.owners(units)))),
+                is_phrase,
+                is_capitalised=start > 0 and spelling[0].isupper(),
+                is_framing=not framing.isdisjoint(folded[start:stop]),
+                is_in_a_name=any(first <= start < last for first, last, _ in names),
+            )
             terms.setdefault(" ".join(map(_rough_stem, folded[start:stop])), term)
     rarest = sorted(terms.values(), key=lambda term: (term.is_phrase, not term.units.size, -term.rarity))
-    return Question(
-        text=text,
-        terms=sorted(rarest[:_MOST_TERMS], key=lambda term: (term.start, term.stop)),
-        entity_ids=list(dict.fromkeys(entity_id for _, _, entity_id in names)),
-        titles=corpus.titles_in(" ".join(words)),
-        day=day,
-        excluded=excluded,
-    )
+    entity_ids = list(dict.fromkeys(entity_id for _, _, entity_id in names))
+    return Question(text, rarest[:_MOST_TERMS], entity_ids, corpus.titles_in(" ".join(words)), day, excluded)
 
 
 def _spans(words: list[str], folded: list[str]) -> list[tuple[int, int, bool]]:
     """The words that carry meaning, and each pair of them that stand together."""
     telling = [
-        key not in STOP_WORDS or (len(word) > 1 and word.isupper())
+        key not in STOP_WORDS or (word.isupper() and word not in _NO_ACRONYMS)
         for word, key in zip(words, folded, strict=True)
     ]
     if not any(telling):
@@ -104,7 +115,7 @@ def _spans(words: list[str], folded: list[str]) -> list[tuple[int, int, bool]]:
     return spans
 
 
-def _names_in(corpus: Corpus, folded: list[str]) -> list[tuple[int, int, str]]:
+def _names_in(corpus: Corpus, folded: list[str]) -> list[Run]:
     """The start, stop and entity of each name."""
     candidates = [run for run in runs(folded) if run[2] not in STOP_WORDS]
     known = corpus.catalog.names.filter(pl.col("key").is_in([key for _, _, key in candidates]))
@@ -114,6 +125,21 @@ def _names_in(corpus: Corpus, folded: list[str]) -> list[tuple[int, int, str]]:
     return [
         (start, stop, entity_id) for start, stop, key in found for name, entity_id in pairs if name == key
     ]
+
+
+def _roles_in(folded: list[str]) -> list[Run]:
+    """The start and stop of each role, with other forms of it: "chief executive" for "CEO"."""
+    vocabulary = built_in_vocabulary()
+    roles = []
+    for start, stop, key in runs(folded, longest=_LONGEST_ROLE):
+        predicate = vocabulary[key]
+        spellings = [spelling.replace("_", " ") for spelling in (predicate.name, *predicate.same)]
+        if predicate.object == "person" and key in spellings:
+            has_acronym = any("".join(word[0] for word in each.split()) in spellings for each in spellings)
+            # "Directed by" is another form of "director", but "husband" is none of "wife".
+            forms = (each for each in spellings if has_acronym or each[:_ROOT] == key[:_ROOT])
+            roles += [(start, stop, phrase(form)) for form in forms]
+    return roles
 
 
 def _rough_stem(word: str) -> str:

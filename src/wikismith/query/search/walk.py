@@ -19,9 +19,18 @@ class Reached(NamedTuple):
     score: float
     link: Link | None  # what led here, if the words alone would not have
     open_weights: Scores  # of the terms, at the time of the choice
+    passage: int | None = None  # the first unit of the passage that an optional model found closest
 
 
-def walk(corpus: Corpus, question: Question, matches: Matches, count: int, weights: Weights) -> list[Reached]:
+def walk(
+    corpus: Corpus,
+    question: Question,
+    matches: Matches,
+    count: int,
+    weights: Weights,
+    prior: Scores | float = 0,
+) -> list[Reached]:
+    """`prior` is what the optional models add to each source's match."""
     named = _named(corpus, question) * weights.named
     open_weights = matches.term_weights
     linked = np.zeros(corpus.size)
@@ -29,7 +38,7 @@ def walk(corpus: Corpus, question: Question, matches: Matches, count: int, weigh
     taken = np.zeros(corpus.size, dtype=np.bool_)
     reached: list[Reached] = []
     for step in range(_STEPS + 1):
-        words = matches.scores(open_weights)
+        words = matches.scores(open_weights) + prior
         from_links = linked * (1 + weights.agreement * words)
         scores = np.where(taken, 0, words + named + from_links)
         chosen = best(scores, 1 if step < _STEPS else count - step).tolist()
@@ -42,7 +51,11 @@ def walk(corpus: Corpus, question: Question, matches: Matches, count: int, weigh
             break
         source = chosen[0]
         taken[source] = True
-        open_weights = open_weights * (1 - weights.answered * np.minimum(matches.in_source[:, source], 1))
+        answered = np.maximum(
+            weights.answered * matches.best_passage(source, open_weights),
+            weights.answered_title * matches.in_title[:, source],
+        )
+        open_weights = open_weights * (1 - answered)
         if step < weights.seeds:
             trust = 1 if named[source] else weights.decay**step
             for link in links_from(corpus, question, matches, source, weights):

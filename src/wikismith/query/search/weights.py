@@ -17,7 +17,12 @@ class Weights:
 
     # The walk.
     seeds: int = 3  # links are followed from this many sources
-    answered: float = 0.5  # what a word loses once a chosen source has it
+    answered: float = 0.2  # what a word loses once a chosen source has it
+    answered_title: float = 0.4
+    topical: float = 0
+    framing: float = 0.3
+    embedder: float = 0.4
+    reranker: float = 0.3
     title_link: float = 1.2  # a chosen source names this one
     name_link: float = 0.5  # a chosen source and this one name the same thing
     in_title_link: float = 0.8  # and this one has it in its title

@@ -12,6 +12,8 @@ _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LONGEST_NAME = 14  # words
 
+Run = tuple[int, int, str]  # its start and stop among the words, and its key
+
 STOP_WORDS = frozenset(
     """a about after again all also am an and another any are as at be because been before being between
     both but by can could d did do does doing during each either for from had has have having he her here
@@ -19,6 +21,13 @@ STOP_WORDS = frozenset(
     out over please re s same shall she should so some such t tell than that the their theirs them then
     there these they this those through to too under until up us ve very was we were what when where whether
     which while who whom whose why will with would you your""".split()  # noqa: SIM905
+)
+# They speak of the asking or of the documents, and seldom of the subject.
+FRAMING_WORDS = frozenset(
+    """according article articles compare compared concerning considering describe described discuss
+    discussed discusses document documents explain imply indicate indicates information know mention
+    mentioned mentions published regarding report reported reports respectively said say says source sources
+    specifically suggest suggests wiki""".split()  # noqa: SIM905
 )
 
 
@@ -39,15 +48,17 @@ def is_unspaced(word: str) -> bool:
     return bool(_UNSPACED_CHARACTER.match(word))
 
 
-def runs(folded_words: Sequence[str], starts: Container[str] | None = None) -> Iterator[tuple[int, int, str]]:
-    """The start, stop and key of each run of words that could be a name."""
+def runs(
+    folded_words: Sequence[str], starts: Container[str] | None = None, longest: int = _LONGEST_NAME
+) -> Iterator[Run]:
+    """Each run of words that could be a name."""
     for start, first in enumerate(folded_words):
         if starts is None or first in starts:
-            for stop in range(start + 1, min(start + _LONGEST_NAME, len(folded_words)) + 1):
+            for stop in range(start + 1, min(start + longest, len(folded_words)) + 1):
                 yield start, stop, " ".join(folded_words[start:stop])
 
 
-def outermost(spans: Sequence[tuple[int, int, str]]) -> list[tuple[int, int, str]]:
+def outermost(spans: Sequence[Run]) -> list[Run]:
     """Those that lie inside no other: "York" is not meant in "New York"."""
     kept, reach = [], 0
     for span in sorted(spans, key=lambda span: (span[0], -span[1])):

@@ -14,7 +14,7 @@ from ..tables import View
 from .writing import create_tables, update
 
 # Raise it when the layout, or the way that text is cut into words, changes.
-_LAYOUT = 2
+_LAYOUT = 4
 
 
 def index_path(view: View) -> Path:

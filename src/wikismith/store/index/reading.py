@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..tables import View
 from . import ensure_index
-from .units import NAME_SEPARATOR
+from .units import NAME_SEPARATOR, PLACE_BITS
 
 Ids = NDArray[np.int64]
 _TERMS_REMEMBERED = 4096
@@ -36,6 +36,8 @@ class Unit(NamedTuple):
     block_kind: str | None
     duplicate_of: str | None
     superseded_by: str | None
+    has_triples: int | None
+    subject_id: str | None
     entity_ids: str | None
     names: str | None
 
@@ -70,6 +72,14 @@ class Index:
             "SELECT units.* FROM json_each(?) AS wanted JOIN units ON units.id = value ORDER BY wanted.key"
         )
         return [Unit(*row) for row in self._select(query, msgspec.json.encode(list(ids)).decode())]
+
+    def passages(self, length: int) -> list[tuple[int, str]]:
+        """Runs of units, of about that many characters: the first one's id, and their title and text."""
+        query = f"""
+            SELECT min(unit.id), title.quote || '. ' || group_concat(unit.quote, ' ')
+            FROM units AS unit JOIN units AS title ON title.id = unit.id >> {PLACE_BITS} << {PLACE_BITS}
+            WHERE unit.kind <> 'title' GROUP BY title.id, unit.char_start / ? ORDER BY 1"""
+        return self._select(query, length)
 
     def successor(self, unit: Unit) -> Unit:
         """The last claim in the succession that starts with this one."""

@@ -30,8 +30,9 @@ _FROM_CLAIMS = columns(
     duplicate_of=str,
     superseded_by=str,
 )
-UNITS = columns(id=int, **_FROM_CLAIMS, entity_ids=str, names=str)
+UNITS = columns(id=int, **_FROM_CLAIMS, has_triples=int, subject_id=str, entity_ids=str, names=str)
 
+_HAS_TRIPLES = (pl.col("triples").list.len() > 0).cast(pl.Int64).alias("has_triples")
 _LONGEST_STRETCH = 400
 _STRETCHES = re.compile(
     rf"\S(?:(?!\n\n).){{0,{_LONGEST_STRETCH}}}(?<!\s)(?!\S)|\S{{1,{_LONGEST_STRETCH}}}", re.S
@@ -45,16 +46,20 @@ def source_fingerprints(view: View) -> pl.DataFrame:
     def summed(*names: str) -> pl.Expr:
         return (pl.struct(*names).hash() % 2**38).sum()
 
-    claims = view.scan("claims")
+    claims = view.scan("claims").with_columns(_HAS_TRIPLES)
     owners = claims.select("source_id", claim=pl.col("claim_id").hash())
     mentions = (
         view.scan("mentions")
-        .select(claim=pl.col("claim_id").hash(), mention=pl.struct("entity_id", "surface").hash())
+        .select(
+            claim=pl.col("claim_id").hash(), mention=pl.struct("entity_id", "surface", "is_subject").hash()
+        )
         .join(owners, on="claim")
         .group_by("source_id")
         .agg(of_mentions=summed("claim", "mention"))
     )
-    of_claims = claims.group_by("source_id").agg(of_claims=summed(*_FROM_CLAIMS, "char_end", "reason"))
+    of_claims = claims.group_by("source_id").agg(
+        of_claims=summed(*_FROM_CLAIMS, "char_end", "reason", "has_triples")
+    )
     return (
         view.scan("sources")
         .filter(pl.col("text_hash").is_not_null() & (pl.col("status") != "skipped"))
@@ -73,7 +78,7 @@ def source_units(view: View, slots: pl.DataFrame) -> pl.DataFrame:
     claims = (
         view.scan("claims")
         .filter(wanted & (pl.col("status") != "revised"))
-        .select("source_id", "char_end", "reason", *_FROM_CLAIMS)
+        .select("source_id", "char_end", "reason", *_FROM_CLAIMS, _HAS_TRIPLES)
         .collect()
     )
     shown = claims.filter(pl.col("status").is_in(SHOWN_STATUSES))
@@ -82,9 +87,14 @@ def source_units(view: View, slots: pl.DataFrame) -> pl.DataFrame:
         .join(shown.lazy().select("claim_id"), on="claim_id", how="semi")
         .sort("entity_id", "surface")
         .group_by("claim_id")
-        .agg("entity_id", pl.col("surface").fill_null(""))
+        .agg(
+            "entity_id",
+            pl.col("surface").fill_null(""),
+            subject_id=pl.col("entity_id").filter("is_subject").first(),
+        )
         .select(
             "claim_id",
+            "subject_id",
             entity_ids=pl.col("entity_id").list.join(" "),
             names=pl.col("surface").list.join(NAME_SEPARATOR),
         )

@@ -5,6 +5,7 @@ import unicodedata
 
 import polars as pl
 
+DEFINES = "defines"
 TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 
 # Chinese, Japanese, Korean, Thai, Lao, Burmese and Khmer, where spaces do not mark each word. Every
@@ -39,6 +40,11 @@ def phrase(text: str) -> str:
     """An FTS5 expression for these words in this order. No character of them is syntax."""
     printable = "".join(character if character.isprintable() else " " for character in searchable(text))
     return '"' + printable.replace('"', " ") + '"'
+
+
+def definition_term(entity_id: str) -> str:
+    """An FTS5 expression for the claims that say what an entity is."""
+    return f'"{DEFINES}{entity_id.replace("-", "")}"'
 
 
 def entity_term(entity_id: str) -> str:

@@ -8,7 +8,7 @@ import polars as pl
 from ...core.schemas import columns
 from ..tables import View
 from .units import PLACE_BITS, UNITS, source_fingerprints, source_units
-from .words import TOKENIZER, searchable_column
+from .words import DEFINES, TOKENIZER, searchable_column
 
 _SLOTS = columns(slot=int, source_id=str, fingerprint=int, length=int)
 _ROWS_AT_ONCE = 50_000
@@ -41,9 +41,12 @@ def update(index: sqlite3.Connection, view: View) -> None:
 
 
 def _words(units: pl.DataFrame) -> pl.DataFrame:
-    entities = pl.col("entity_ids").str.replace_all("-", "", literal=True)
-    text = searchable_column(pl.concat_str("quote", "statement", separator=" ", ignore_nulls=True))
-    return units.select("id", text=pl.concat_str(text, entities, separator=" ", ignore_nulls=True))
+    # A header field's statement repeats the title, which is a unit itself.
+    statement = pl.when(pl.col("block_kind").ne_missing("field")).then("statement")
+    text = searchable_column(pl.concat_str("quote", statement, separator=" ", ignore_nulls=True))
+    defined = pl.when(pl.col("kind") == "definition").then(DEFINES + pl.col("subject_id"))
+    ids = (column.str.replace_all("-", "", literal=True) for column in (pl.col("entity_ids"), defined))
+    return units.select("id", text=pl.concat_str(text, *ids, separator=" ", ignore_nulls=True))
 
 
 def _remove(index: sqlite3.Connection, slot: int) -> None:
