@@ -10,7 +10,7 @@ from ...store.tables import View
 from ..context import Context, Tables
 from .answers import answer_pages
 from .backlinks import finished_markdown
-from .compose.page import index_entry
+from .compose.labels import index_entry
 from .drafting import draft_pages
 from .gather.overview import overview_specs
 from .gather.plan import plan_pages

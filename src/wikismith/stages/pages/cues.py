@@ -28,7 +28,7 @@ STATEMENT_CUES = {
     "has_own_voice": rf"\b(?:(?:[Tt]his {_DOCUMENT}|[Ww]e|[Oo]urs?|us|[Mm]y|me|[Yy]our?|today)\b"
     r"|I['’]|I [a-z])",
     "points_elsewhere": r"(?i)\b(?:above|below|the following|as follows|(?:this|next|previous) section|see|"
-    r"these|those)\b",
+    r"these|those)\b|\([a-e]\)",
     "is_rule": r"(?i)\b(?:must|shall|should|is required|are required|may not|(?-i:MAY))\b",
     "is_past": r"\b(?:originally|[Hh]istorically|previously|formerly|founded|born|died|became|succeeded)\b"
     r"|\b(?:was|were|had|[a-z]{3,}ed)\b.*\b(?:in|on|since|from|until|by) (?:[0-9]{1,2} )?(?:[A-Z][a-z]+ )?"
@@ -47,7 +47,7 @@ is_aside = lru_cache(4096)(
 describes_its_document = re.compile(
     rf"\b(?:this {_DOCUMENT}|we|I) (?:\w+ly |also |therefore |will )?(?:propose|describe|specif|define|"
     r"introduce|present|document|outline|provide|add|explain|formali|argue|show|decide|recommend|establish|"
-    r"set|lay|extend|update|cover|report|summari|standardi|deprecate|remove|replace)"
+    r"set|lay|extend|update|cover|report|summari|standardi|deprecate|remove|replace)\w*(?<!ed)\b|\bwe decided"
     rf"|\b(?:goal|purpose|aim) of this {_DOCUMENT}\b",
     re.IGNORECASE,
 ).search
@@ -62,6 +62,13 @@ defines = re.compile(
 is_glossed = re.compile(
     r"[`”\"]*(?:(?: \([^()]{1,80}\))?(?:, | \(| [—–] |: )(?:an?|the|our)\b|: [A-Z])", re.I
 ).match
+is_present_tense_verb = re.compile(r"`? (?!\w+ed\b|and\b|or\b)[a-z]").match
+is_acronym_given = re.compile(r" \([A-Z]\w*[A-Z]s?\)").match
+is_only_a_preamble = re.compile(
+    r"(?:(?![^,]*\b(?:this|these|that|his|her|their)\b)[^,]{1,36}, )?"
+    r"(?:(?:an?|the|each|[\w ]{1,30}['’]s) )?[`“\"]*",
+    re.IGNORECASE,
+).fullmatch
 is_only_an_article = re.compile(r"(?:(?:An?|The|Each|The term) )?[`“\"]*", re.IGNORECASE).fullmatch
 
 _STOP_WORDS = frozenset(

@@ -1,14 +1,14 @@
-"""The sentences that open a page: what its subject is, or what its document says."""
+"""The sentences that open a page: what its subject is, and what holds now."""
 
 from .. import cues
-from ..spec import Claim, Fact, Source
+from ..spec import Claim, Fact, Spec
 from .infobox import label_of
 from .passages import Passage, is_prose, reading_cost, stands_alone
+from .summaries import MOST_LEAD_SENTENCES, has_room, length_of
 
-_LONGEST_LEAD = 480  # characters
-_MOST_LEAD_SENTENCES = 3
-_SUMMARY_CANDIDATES = 40
-_SHORT_PREAMBLE = 40
+_SHORT_PREAMBLE = 60
+_SHORTEST_SENTENCE = 36
+_THIN_LEAD = 80
 A_DEFINITION = 6.0
 
 
@@ -17,62 +17,80 @@ def definition_strength(claim: Claim) -> float:
     if not claim.surface:
         return 0
     before, _, after = claim.statement.partition(claim.surface)
-    opens = cues.is_only_an_article(before)
-    marked = claim.kind == "definition" and claim.weight > 0 and len(before) < _SHORT_PREAMBLE
-    if opens and cues.defines(after):
-        return 10 + 2 * marked
-    if marked and not after.startswith(": "):
-        return 8
-    if cues.defines(after) and before.endswith((", ", ", a ", ", the ", "(")):
-        return 6
+    marked = claim.kind == "definition" and claim.weight > 0
+    if cues.is_only_an_article(before):
+        if cues.defines(after):
+            return 10 + 2 * marked
+        if marked and not after.startswith((": ", " (", ".")):
+            return 8
+    is_acronym = (
+        before.endswith("(") and after.startswith(")") and claim.surface[1:] != claim.surface[1:].lower()
+    )
+    if is_acronym or cues.is_acronym_given(after):
+        return A_DEFINITION if len(before) < _SHORT_PREAMBLE else 4
     return 4 if cues.is_glossed(after) and not before.endswith(("of ", "and ")) else 0
 
 
-def entity_lead(passages: list[Passage], facts: list[Fact]) -> list[Claim]:
+def entity_lead(passages: list[Passage], spec: Spec) -> list[Claim]:
     """The best definition, then what is said of the subject today. `passages` are in order of worth.
 
-    Empty if no sentence says anything lasting of it.
+    Empty if no sentence says anything lasting of it, or if its facts introduce it better.
     """
     candidates = [
         (claim, passage)
         for passage in passages
         for claim in passage.claims
-        if claim.role == "about"
-        and _may_lead(claim)
-        and (_opens_with_subject(claim) or definition_strength(claim))
+        if claim.role == "about" and _may_lead(claim) and (definition_strength(claim) or _is_lasting(claim))
     ]
     if not candidates:
         return []
     opening, home = max(candidates, key=lambda candidate: _as_opening(*candidate))
-    if not definition_strength(opening) and (opening.is_passing or not stands_alone(opening)):
-        return []
-    if not _opens_with_subject(opening) and introducing_facts(facts):
-        return []
+    if definition_strength(opening) < A_DEFINITION and (held := introducing_facts(spec)):
+        stating = [
+            pair for pair in candidates if pair[0].claim_id == held[0].claim_id and _is_lasting(pair[0])
+        ]
+        if not stating:
+            return []
+        opening, home = stating[0]
     lead = [opening]
     # The sentences that its author put next belong with a definition.
     for claim in home.claims[home.claims.index(opening) + 1 :]:
-        if not (_may_lead(claim) and claim.block == opening.block and _has_room(lead, claim)):
+        if not (_may_lead(claim) and claim.block == opening.block and has_room(lead, claim)):
             break
         lead.append(claim)
-    said = cues.content_words(" ".join(claim.statement for claim in lead))
+    others = [claim for claim, _ in candidates if claim not in lead and _adds_to_a_lead(claim)]
     newest = max(_year(claim.date) for claim, _ in candidates)
-    established = {fact.claim_id for fact in facts if fact.status == "current" and not fact.inverse}
-    for claim, _ in candidates:
+    established = {fact.claim_id for fact in spec.facts if fact.status == "current" and not fact.inverse}
+    for claim in others:
         is_beside = (claim.source_page, claim.section) == (opening.source_page, opening.section)
         is_current = claim.claim_id in established or cues.is_about_now(claim.statement)
-        if not (is_beside or (is_current and _year(claim.date) >= newest - 1)):
-            continue
-        words = cues.content_words(claim.statement)
-        repeats = len(words & said) > 0.7 * len(words) or definition_strength(claim) >= A_DEFINITION
-        if not repeats and _adds_to_a_lead(claim) and _has_room(lead, claim):
-            lead.append(claim)
-            said |= words
+        if is_beside or (is_current and _year(claim.date) >= newest - 1):
+            _extend(lead, claim)
+    # "X is a committee" says too little. Only the sources that define it so surely mean the same X.
+    homes = {claim.source_page for claim, _ in candidates if claim.statement == opening.statement}
+    summarising = [passage.key for passage in passages if cues.is_summary_section(passage.key.section or "")]
+    for claim in (*filter(_may_lead, summarising), *others):
+        if length_of(lead) < _THIN_LEAD and claim.source_page in homes and not claim.has_own_voice:
+            _extend(lead, claim)
     return lead
 
 
-def introducing_facts(facts: list[Fact]) -> list[Fact]:
+def _extend(lead: list[Claim], claim: Claim) -> None:
+    words = cues.content_words(claim.statement)
+    said = cues.content_words(" ".join(shown.statement for shown in lead))
+    defines_again = definition_strength(claim) >= A_DEFINITION and length_of(lead) >= _THIN_LEAD
+    if len(words & said) <= 0.7 * len(words) and not defines_again and has_room(lead, claim):
+        lead.append(claim)
+
+
+def introducing_facts(spec: Spec) -> list[Fact]:
     """The offices of one kind that the subject holds, or else its role, or else offices that it once held."""
-    fit = [fact for fact in facts if fact.status != "disputed" and _says_who(fact)]
+    is_person = spec.header.category == "person"
+    fit = [
+        fact
+        for fact in spec.facts
+        if fact.status != "disputed" and _says_who(fact) and (is_person or fact.inverse)
+    ]
     main = min(
         fit,
         key=lambda fact: (fact.status != "current", fact.predicate == "author", not fact.inverse),
@@ -90,8 +108,8 @@ def _says_who(fact: Fact) -> bool:
 def topic_lead(passages: list[Passage]) -> list[Claim]:
     """The few sentences that bear most on a topic."""
     lead: list[Claim] = []
-    for claim in (passage.key for passage in passages[: 2 * _MOST_LEAD_SENTENCES] if not passage.key.side):
-        if _may_lead(claim) and stands_alone(claim) and reading_cost(claim) < 1 and _has_room(lead, claim):
+    for claim in (passage.key for passage in passages[: 2 * MOST_LEAD_SENTENCES] if not passage.key.side):
+        if _may_lead(claim) and stands_alone(claim) and reading_cost(claim) < 1 and has_room(lead, claim):
             lead.append(claim)
     return sorted(lead[:2], key=lambda claim: (claim.date or "", claim.passage))
 
@@ -116,9 +134,12 @@ def _year(date: str | None) -> int:
 
 def _opens_with_subject(claim: Claim) -> bool:
     before, name, _ = claim.statement.partition(claim.surface or "\0")
-    return bool(
-        name and (cues.is_only_an_article(before) or (claim.weight and len(before) < _SHORT_PREAMBLE))
-    )
+    return bool(name and cues.is_only_a_preamble(before))
+
+
+def _is_lasting(claim: Claim) -> bool:
+    is_whole = stands_alone(claim) and len(claim.statement) >= _SHORTEST_SENTENCE
+    return is_whole and _opens_with_subject(claim) and not claim.is_passing and reading_cost(claim) < 2
 
 
 def _may_lead(claim: Claim) -> bool:
@@ -129,47 +150,7 @@ def _may_lead(claim: Claim) -> bool:
 
 
 def _adds_to_a_lead(claim: Claim) -> bool:
-    text = claim.statement
-    opens = cues.is_only_an_article(text.partition(claim.surface or " ")[0])
-    plain = reading_cost(claim) < 1 and not claim.is_rule and not cues.is_aside(claim.section or "")
-    return (
-        bool(claim.weight and opens)
-        and plain
-        and stands_alone(claim)
-        and not claim.is_passing
-        and not claim.is_past
-    )
-
-
-def _has_room(lead: list[Claim], claim: Claim) -> bool:
-    length = sum(len(shown.statement) for shown in (*lead, claim))
-    return len(lead) < _MOST_LEAD_SENTENCES and length <= _LONGEST_LEAD
-
-
-def document_summary(claims: list[Claim], source: Source) -> list[Claim]:
-    """A few of a document's own sentences, the one that says most of what it is first."""
-    prose = [claim for claim in claims if is_prose(claim) and claim.status != "superseded"]
-    summarising = [claim for claim in prose if cues.is_summary_section(claim.section or "")]
-    first_section = [claim for claim in summarising if claim.section == summarising[0].section]
-    candidates = (first_section or prose)[:_SUMMARY_CANDIDATES]
-    title = cues.content_words(source.title) if source.titled else set()
-
-    def worth(place: int) -> float:
-        claim = candidates[place]
-        return (
-            4.0 * bool(cues.describes_its_document(claim.statement))
-            + min(3, len(title & cues.content_words(claim.statement)))
-            + 1.5 * (claim.kind == "definition")
-            + 3.5 / (1 + place)
-            - 5.0 * (not stands_alone(claim) and not cues.describes_its_document(claim.statement))
-            - 3.0 * claim.statement.endswith(":")
-            - 2.0 * claim.is_procedure
-            - reading_cost(claim) / 2
-        )
-
-    ranked = sorted(range(len(candidates)), key=lambda place: -worth(place))
-    chosen: list[Claim] = []
-    for place in ranked[: 2 * _MOST_LEAD_SENTENCES]:
-        if not chosen or (worth(place) > 0 and _has_room(chosen, candidates[place])):
-            chosen.append(candidates[place])
-    return chosen
+    before, _, after = claim.statement.partition(claim.surface or " ")
+    opens = cues.is_only_an_article(before) and cues.is_present_tense_verb(after)
+    is_plain = reading_cost(claim) < 1 and not (claim.is_past or cues.is_aside(claim.section or ""))
+    return bool(claim.weight and opens) and is_plain and _is_lasting(claim)

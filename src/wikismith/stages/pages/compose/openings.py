@@ -1,7 +1,8 @@
 """A page's first paragraph, when no model has written one."""
 
 from ....core.markdown import escape
-from ..spec import Source
+from ....core.vocabulary import built_in_vocabulary
+from ..spec import Fact, Source
 from .infobox import label_of
 from .leads import introducing_facts
 from .outline import Outline
@@ -33,7 +34,7 @@ def _overview_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
     subjects = [link for claim in outline.lead for link in claim.links or () if link.page == claim.side]
     named = [pen.link(link.page, link.name) for link in subjects[:_MOST_NAMED]]
     return [
-        escape(extent) + (f" The names that come up most are {listing(named)}." if len(named) > 1 else "")
+        escape(extent) + (f" Its main subjects include {listing(named)}." if len(named) > 1 else "")
     ], extent
 
 
@@ -74,12 +75,9 @@ def _plain_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
     ]
     if not claims:
         return [f"**{escape(title)}** is named only in agents' notes."], "Named only in agents' notes."
-    if held := introducing_facts(outline.spec.facts):
-        places = {fact.value: (fact.value_page, pen.claims[fact.claim_id]) for fact in held}
-        tense = "is" if held[0].status == "current" else "was formerly"
-        verb = (
-            f"{tense} {label_of(held[0].predicate, inverse=True)}" if held[0].inverse else "has the role of"
-        )
+    if held := introducing_facts(outline.spec):
+        places = {_in_a_sentence(fact): (fact.value_page, pen.claims[fact.claim_id]) for fact in held}
+        verb = _holding(held[0])
     else:
         cited = {pen.sources[claim.source_page]: claim for claim in reversed(claims)}
         places = {source.label: (source.page, claim) for source, claim in reversed(cited.items())}
@@ -92,3 +90,18 @@ def _plain_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
     ]
     lead = f"**{escape(title)}** {escape(verb)} {listing([*linked, *more])}."
     return [lead], f"{title} {verb} {listing([*shown, *more])}."
+
+
+def _holding(fact: Fact) -> str:
+    if not fact.inverse:
+        return "has the role of"
+    office = label_of(fact.predicate, inverse=True)
+    if fact.status != "current":
+        return f"was formerly {office}"
+    is_only_holder = built_in_vocabulary()[fact.predicate].holds != "many"
+    return f"is {'the' if is_only_holder else 'an' if office[0] in 'aeio' else 'a'} {office}"
+
+
+def _in_a_sentence(fact: Fact) -> str:
+    """A role is capitalised in a table's cell, and not in running text."""
+    return fact.value.lower() if not fact.inverse and fact.value[1:].islower() else fact.value

@@ -3,14 +3,18 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from .. import cues
 from ..spec import Claim, Source, Spec
-from .leads import document_summary, entity_lead, topic_lead
-from .passages import Passage, Said, find_passages, is_fragment, is_prose
+from .leads import entity_lead, topic_lead
+from .passages import Passage, Said, by_worth, find_passages, is_fragment, is_prose
+from .summaries import document_summary
 
 ARTICLE_CLAIMS = 50  # the lead and the body; with its timeline, a model writes from about 60
 _FURTHER_CLAIMS = 40
 _LONGEST_BODY = 7000  # characters
 _SHORT_BODY = 10  # passages; beyond them, only those that read well go in
+_HOME_BONUS = 2
+_ALIKE = 0.65  # the share of their words that two sentences have in common
 _MOST_EVENTS = 16
 
 
@@ -66,7 +70,12 @@ def make_outline(spec: Spec) -> Outline:
     if document:
         outline.lead = [] if document.is_agent_note else document_summary(outline.own, document)
     else:
-        outline.lead = topic_lead(passages) if header.kind == "topic" else entity_lead(passages, spec.facts)
+        outline.lead = topic_lead(passages) if header.kind == "topic" else entity_lead(passages, spec)
+    if outline.lead and not document:
+        # The source that says what the subject is has most to say about it.
+        for passage in passages:
+            passage.worth += _HOME_BONUS * (passage.source.page == outline.lead[0].source_page)
+        passages.sort(key=by_worth)
     _fill(outline, passages)
     return outline
 
@@ -105,6 +114,7 @@ def _fill(outline: Outline, passages: list[Passage]) -> None:
         said.add(claim)
     room, further_room = ARTICLE_CLAIMS - len(outline.lead), _FURTHER_CLAIMS
     length = 0
+    patterns: list[set[str]] = []
     for passage in passages:
         if further_room <= 0:
             break
@@ -117,9 +127,14 @@ def _fill(outline: Outline, passages: list[Passage]) -> None:
             continue
         if not passage.key.is_procedure:
             passage.claims = _trimmed(passage.claims, news)
-        reads_well = passage.worth > -2 or len(outline.body) < _SHORT_BODY
-        if reads_well and len(passage.claims) <= room and length < _LONGEST_BODY:
+        is_cut_short = passage.claims[-1].statement.endswith(":")
+        reads_well = not is_cut_short and (passage.worth > -2 or len(outline.body) < _SHORT_BODY)
+        # Many sources fill in one form: a few of each pattern are enough for the body.
+        words = cues.content_words(passage.key.statement)
+        alike = sum(len(words & other) > _ALIKE * len(words | other) for other in patterns)
+        if reads_well and alike < 2 and len(passage.claims) <= room and length < _LONGEST_BODY:
             outline.body.append(passage)
+            patterns.append(words)
             room -= len(passage.claims)
             length += passage.length
         else:

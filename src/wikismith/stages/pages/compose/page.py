@@ -1,15 +1,13 @@
 """One whole page from its spec, with a model's prose if there is any."""
 
-import re
-import textwrap
-
 import msgspec
 
-from ....core.markdown import code, escape, front_matter, link, one_line
+from ....core.markdown import code, escape, link
 from ....engines.tasks.write import Article
-from ..spec import Fact, Header, decode_spec
+from ..spec import Fact, decode_spec
 from . import aspects, sections, written
 from .infobox import comparison_table, infobox
+from .labels import index_entry, listed_title, properties, shortened
 from .leads import A_DEFINITION, definition_strength
 from .openings import opening
 from .outline import Outline, make_outline
@@ -18,8 +16,6 @@ from .paragraphs import paragraphs
 from .passages import Passage
 from .pen import Pen, spoken_date
 from .source_claims import anchored_claims
-
-_LONGEST_SUMMARY = 180
 
 
 class Draft(msgspec.Struct):
@@ -52,7 +48,7 @@ def compose_page(job: tuple[bytes, Article | None]) -> Draft:
     blocks += {"source": _source_page, "overview": overview_blocks}.get(header.kind, _article)(
         pen, outline, prose
     )
-    summary = _shortened(gist)
+    summary = shortened(gist)
     footnotes = pen.footnotes()
     return Draft(
         path=header.path,
@@ -65,63 +61,14 @@ def compose_page(job: tuple[bytes, Article | None]) -> Draft:
             header.path,
             outline.document.label if header.kind == "source" and outline.document else header.title,
         ),
-        entry=index_entry(header.path, _listed_title(outline), summary),
+        entry=index_entry(header.path, listed_title(outline), summary),
         claim_ids=list(pen.shown),
         lead_id=outline.lead[0].claim_id if outline.lead else None,
-        is_defined=bool(outline.lead) and definition_strength(outline.lead[0]) >= A_DEFINITION,
+        is_defined=bool(outline.lead) and definition_strength(outline.lead[0]) > A_DEFINITION,
         links=sorted(pen.links),
-        body="\n\n".join([_properties(pen, outline, summary), *blocks]),
+        body="\n\n".join([properties(pen, outline, summary), *blocks]),
         footnotes=footnotes,
     )
-
-
-def index_entry(path: str, title: str, summary: str | None) -> str:
-    return f"- {link(path, title)}" + (f" — {escape(summary)}" if summary else "")
-
-
-def _listed_title(outline: Outline) -> str:
-    header, document = outline.spec.header, outline.document
-    if header.kind == "source" and document and document.label not in header.title:
-        return f"{document.label}: {header.title}"
-    return header.title
-
-
-def _shortened(text: str) -> str:
-    text = one_line(text)
-    if len(text) <= _LONGEST_SUMMARY:
-        return text
-    at_a_space = textwrap.shorten(text[: 2 * _LONGEST_SUMMARY], _LONGEST_SUMMARY, placeholder="")
-    return f"{(at_a_space or text[:_LONGEST_SUMMARY]).rstrip(',;:')}…"
-
-
-def _properties(pen: Pen, outline: Outline, summary: str) -> str:
-    header = outline.spec.header
-    properties: dict[str, str | int | list[str] | None] = {
-        "title": header.title,
-        "kind": header.kind,
-        "category": header.category,
-        "aliases": [alias for alias in header.aliases if alias != header.title],
-        "summary": summary,
-    }
-    if header.kind == "source":
-        source = outline.sources[header.path]
-        return front_matter(
-            properties
-            | {
-                "date": source.date,
-                "author": source.author,
-                "source": source.path,
-                "url": _web_address(header),
-            }
-            | {"keywords": header.keywords}
-        )
-    cited = {claim.source_page for claim in pen.shown.values()}
-    newest = max((claim.date or "" for claim in pen.shown.values()), default="")
-    return front_matter(properties | {"sources": len(cited), "newest_source": newest})
-
-
-def _web_address(header: Header) -> str | None:
-    return header.url if header.url and re.fullmatch(r"https?://\S+", header.url) else None
 
 
 def _source_page(pen: Pen, outline: Outline, prose: written.Prose | None) -> list[str]:

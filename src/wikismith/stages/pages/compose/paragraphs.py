@@ -6,20 +6,23 @@ from itertools import groupby
 from ....core.markdown import escape
 from .. import cues
 from ..spec import Claim
-from .passages import Passage
+from .passages import Passage, by_worth
 from .pen import Pen, callout
 
 _LONGEST_PARAGRAPH = 620  # characters
 _OWN_PARAGRAPH = 3  # passages from one source
+_FEW_SOURCES = 6
 _LONGEST_OPEN_PROCEDURE = 4
 
 
 def in_reading_order(passages: list[Passage]) -> list[list[Passage]]:
-    """The passages of each source in its own order; the sources by date, then by content."""
+    """The passages of each source in its own order. A few sources go by date, and many by their worth."""
     by_source: dict[str, list[Passage]] = {}
     for passage in passages:
         by_source.setdefault(passage.source.page, []).append(passage)
     groups = [sorted(group, key=lambda passage: passage.key.passage) for group in by_source.values()]
+    if len(groups) > _FEW_SOURCES:
+        return sorted(groups, key=lambda group: min(map(by_worth, group)))
     return sorted(groups, key=lambda group: (group[0].source.date or "", group[0].key.fingerprint))
 
 
@@ -115,7 +118,9 @@ def _listed(pen: Pen, passages: list[Passage]) -> list[str]:
 
 
 def _list(pen: Pen, passage: Passage) -> list[str]:
-    source = pen.dated_source(passage.source)
+    is_introduced = pen.voice == passage.source.page and not passage.key.is_procedure
+    source = "" if is_introduced else pen.dated_source(passage.source)
+    pen.voice = passage.source.page
     intro, items = [], []
     for _, block in groupby(passage.claims, key=lambda claim: claim.block):
         claims = list(block)
@@ -125,7 +130,7 @@ def _list(pen: Pen, passage: Passage) -> list[str]:
             marker = f"{len(items) + 1}." if passage.key.is_procedure else "-"
             items.append(f"{marker} {pen.sentences(claims)}")
     if not passage.key.is_procedure:
-        return [" ".join([f"From {source}:", *intro]), "\n".join(items)]
+        return [" ".join([f"From {source}:", *intro] if source else intro), "\n".join(items)]
     is_incidental = not passage.key.weight and len(items) > _LONGEST_OPEN_PROCEDURE
     steps = "\n\n".join([*intro, "\n".join(items)])
     return [callout("example", f"Steps from {source}", steps, folded=is_incidental)]

@@ -63,15 +63,15 @@ def find_passages(claims: list[Claim], sources: dict[str, Source], names: list[s
             passage = Passage(members, sources[source_page], key)
             passage.worth = _worth(passage, lower_names)
             passages.append(passage)
-    passages.sort(key=_by_worth)
+    passages.sort(key=by_worth)
     taken: Counter[str] = Counter()
     for passage in passages:
         passage.worth -= min(_SAME_SOURCE_PENALTY * taken[passage.source.page], 5)
         taken[passage.source.page] += 1
-    return sorted(passages, key=_by_worth)
+    return sorted(passages, key=by_worth)
 
 
-def _by_worth(passage: Passage) -> tuple[float, int, str]:
+def by_worth(passage: Passage) -> tuple[float, int, str]:
     return -round(passage.worth, 3), passage.key.fingerprint, passage.key.date or ""
 
 

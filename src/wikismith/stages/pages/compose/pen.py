@@ -9,6 +9,7 @@ from ..spec import Claim, Link, Source, Spec
 
 _MONTHS = "January February March April May June July August September October November December"
 _FEW_YEARS = 4  # with sources from more, their days and months are noise
+_LONGEST_LABEL = 56
 _UNLINKED = "-"
 _STATUS_MARKS = {"disputed": " *(disputed)*", "superseded": " *(superseded)*"}
 
@@ -20,6 +21,14 @@ def spoken_date(date: str) -> str:
     if not found:
         return date
     return f"{int(found[3] or 0) or ''} {_MONTHS.split()[int(found[2]) - 1]} {found[1]}".strip()
+
+
+@lru_cache(4096)
+def short_label(label: str) -> str:
+    """A long title cut to what can stand in running text."""
+    if len(label) <= _LONGEST_LABEL:
+        return label
+    return f"{label[:_LONGEST_LABEL].rpartition(' ')[0].rstrip(' ,:;—–-') or label[:_LONGEST_LABEL]}…"
 
 
 def listing(items: Sequence[str]) -> str:
@@ -51,7 +60,7 @@ class Pen:
         return markdown.link(page, label, anchor)
 
     def source(self, source: Source) -> str:
-        return self.link(source.page, source.label)
+        return self.link(source.page, short_label(source.label))
 
     def dated_source(self, source: Source, date: str | None = None) -> str:
         date = date or source.date
@@ -89,7 +98,9 @@ class Pen:
 
     def sentence(self, claim: Claim, *, bold: str | None = None, worded: str | None = None) -> str:
         """A claim with its citation, marked if it is not current."""
-        return self.statement(claim, bold=bold, worded=worded) + self.cite(claim) + self.status(claim)
+        runs_on = claim.block_kind == "paragraph" and claim.statement[-1:].isalnum()
+        text = self.statement(claim, bold=bold, worded=worded) + "." * runs_on
+        return text + self.cite(claim) + self.status(claim)
 
     def entry(self, claim: Claim) -> str:
         """A claim as an item that is read on its own, so that its links do not depend on those above."""
@@ -115,7 +126,9 @@ class Pen:
             source = self.sources[claim.source_page]
             place = claim.section if claim.section != source.title else None
             section = f", “{markdown.escape(place)}”" if place else ""
-            lines.append(f"{mark}: {self.link(source.page, source.label, claim.claim_id)}{section}")
+            lines.append(
+                f"{mark}: {self.link(source.page, short_label(source.label), claim.claim_id)}{section}"
+            )
         return "\n".join(lines)
 
 

@@ -94,16 +94,19 @@ def weighed_entities(
         )
     )
     # Any phrase recurs now and then. One that nothing defines has to show more to be a subject.
-    is_phrase = pl.col("category").eq_missing("concept")
     is_unknown = pl.col("category").fill_null("") == ""
+    is_phrase = pl.col("category").eq_missing("concept") | (
+        is_unknown & pl.col("name").str.contains(r"^\p{Ll}")
+    )
     in_passing, in_one_source = ~pl.col("discussed"), pl.col("sources") == 1
     doubts = (
         pl.when(~pl.col("defined") & is_phrase)
         .then(1 + 2 * in_passing + 2 * in_one_source)
         .otherwise(is_unknown & in_passing & in_one_source)
     )
-    if by_model:  # a model names a concept on purpose
-        doubts = (doubts > 1).cast(pl.Int32)
+    # A model names a concept on purpose, and one that a third of the sources share is no accident.
+    is_shared = (pl.col("sources") > 1) & (3 * pl.col("sources") >= claims["source"].n_unique())
+    doubts = pl.when(is_shared | by_model).then(doubts > 1).otherwise(doubts)
     enough = pl.col("claims") + pl.col("defined") >= min_claims * (1 + doubts)
     # What only its own document speaks of would get a copy of that document's page.
     return entities.join(counts, on="entity", how="left", maintain_order="left").with_columns(

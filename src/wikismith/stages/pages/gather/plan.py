@@ -1,10 +1,8 @@
 """Every page's header, and the rows of the tables that it draws on."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import polars as pl
-from msgspec import structs
 
 from ....core.wiki_schema import Topic, WikiSchema
 from ....core.workspace import OWNER
@@ -14,6 +12,7 @@ from ..spec import Header
 from . import catalog, placements, topics
 from .claims import shown_claims
 from .facts import page_disputes, page_facts
+from .headers import attach_notes, entity_headers, extent_of, source_headers
 from .notes import Note, page_key, read_notes
 from .specs import Material, Specs
 
@@ -58,8 +57,8 @@ def plan_pages(view: View, context: Context, schema: WikiSchema) -> Plan:
     entities, topic_paths = catalog.assign_pages(entities, wanted, declared)
     articles = entities.drop_nulls("article")
     headers = [
-        *_source_headers(sources, entities),
-        *_entity_headers(articles),
+        *source_headers(sources, entities),
+        *entity_headers(articles),
         *(
             Header(path, topic.title, "topic", brief=topic.brief, sides=list(topic.sides))
             for path, topic in zip(topic_paths, declared, strict=True)
@@ -68,20 +67,14 @@ def plan_pages(view: View, context: Context, schema: WikiSchema) -> Plan:
             OVERVIEW,
             "Overview",
             "overview",
-            extent=_extent(sources),
+            extent=extent_of(sources),
             topics=[(path, topic.title) for path, topic in zip(topic_paths, declared, strict=True)],
         ),
     ]
-    stray = _attach_notes(headers, notes, sources)
+    stray = attach_notes(headers, notes, sources)
     material = Material.of(claims, sources, entities, mentions)
     specs = _specs(view, material, headers[:-1], entities, mentions, declared)
     return Plan(specs, headers[-1], entities, [*unreadable, *stray])
-
-
-def _extent(sources: pl.DataFrame) -> str:
-    years = sources["date"].drop_nulls().str.extract(r"^(\d+)").unique().sort()
-    span = "" if years.is_empty() else f", from {years[0]}" + (f" to {years[-1]}" if len(years) > 1 else "")
-    return f"This wiki is compiled from {sources.height:,} source{'' if sources.height == 1 else 's'}{span}."
 
 
 def _is_disputed(view: View) -> pl.Expr:
@@ -93,72 +86,6 @@ def _is_annotated(view: View, notes: list[Note]) -> pl.Expr:
     names = view.read("names", "name", "entity_id").iter_rows() if targets else ()
     annotated = pl.Series([id for name, id in names if page_key(name) in targets], dtype=pl.String)
     return pl.col("entity_id").is_in(annotated.implode()) & pl.col("document").is_null()
-
-
-def _source_headers(sources: pl.DataFrame, entities: pl.DataFrame) -> list[Header]:
-    documents = entities.drop_nulls("source").unique("source", keep="first", maintain_order=True)
-    rows = sources.join(
-        documents.select("source", "name", "article", known_as="aliases"),
-        on="source",
-        how="left",
-        maintain_order="left",
-    )
-    headers = []
-    for row in rows.iter_rows(named=True):
-        names = [] if row["article"] else [row["name"], *(row["known_as"] or []), *(row["aliases"] or [])]
-        headers.append(
-            Header(
-                row["page"],
-                row["title"],
-                "source",
-                about=row["source_id"],
-                aliases=[name for name in dict.fromkeys(names) if name],
-                article=row["article"],
-                url=row["url"],
-                keywords=row["tags"] or [],
-            )
-        )
-    return headers
-
-
-def _entity_headers(articles: pl.DataFrame) -> list[Header]:
-    rows = articles.select("article", "name", "entity_id", "aliases", "category", "document").iter_rows()
-    return [
-        Header(
-            path,
-            name,
-            "concept" if category == "concept" else "entity",
-            id,
-            aliases or [],
-            category,
-            document,
-        )
-        for path, name, id, aliases, category, document in rows
-    ]
-
-
-def _attach_notes(headers: list[Header], notes: list[Note], sources: pl.DataFrame) -> list[dict[str, str]]:
-    """Adds each note to its page's header, and returns those that name no page."""
-    if not notes:
-        return []
-    numbered = sorted(enumerate(headers), key=lambda pair: pair[1].kind == "source")
-    spellings = [
-        *((header.path, page) for page, header in numbered),
-        *((header.title, page) for page, header in numbered),
-        *((header.path.rpartition("/")[2], page) for page, header in numbered),
-        *((alias, page) for page, header in numbered for alias in header.aliases),
-        *((f"{folder}{path}", page) for page, path in enumerate(sources["path"]) for folder in ("", "raw/")),
-    ]
-    pages = {page_key(name): page for name, page in reversed(spellings)}
-    texts, stray = defaultdict(list), []
-    for note in notes:
-        if found := [pages[target] for target in note.targets if target in pages]:
-            texts[found[0]].append(note.text)
-        else:
-            stray.append({"path": note.path, "reason": f"no page is called “{note.targets[-1]}”"})
-    for page, attached in texts.items():
-        headers[page] = structs.replace(headers[page], notes=attached)
-    return stray
 
 
 def _specs(
