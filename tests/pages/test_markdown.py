@@ -92,3 +92,8 @@ def test_paths_differ_whatever_their_case_or_unicode_form():
     paths = distinct_paths((f"pages/{name}", name) for name in names)
     assert paths[0] == "pages/Café.md"
     assert all(re.search(r" \(\w{6}\)\.md$", path) for path in paths[1:])
+
+
+def test_only_a_real_day_is_left_bare_in_front_matter():
+    written = markdown.front_matter({"title": "2025-03-08", "date": "2025-03-08", "author": "2025-13-45"})
+    assert written.splitlines()[1:-1] == ['title: "2025-03-08"', "date: 2025-03-08", 'author: "2025-13-45"']

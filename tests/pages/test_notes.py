@@ -17,33 +17,23 @@ def harbour(sandbox):
     return sandbox.configure(AUDIENCES).add({"open/harbour.md": about("Gull Point")})
 
 
-@pytest.mark.parametrize(
-    ("file", "front_matter"),
-    [
-        ("Gull Point.md", ""),
-        ("places/gull-point.md", ""),
-        ("mine.md", "---\npage: pages/Gull Point.md\n---\n"),
-        ("mine.md", "\ufeff---\r\nPage: [[Gull Point]]\r\n---\r\n"),
-    ],
-)
-def test_a_note_appears_verbatim(harbour, file, front_matter):
-    page = harbour.write(f"wiki/notes/{file}", front_matter + NOTE).build().pages()[PAGE]
-    assert f"## Notes\n\n{NOTE}\n" in page
-    assert page.count("[^1]:") == 1
-
-
-def test_the_page_keeps_updating_around_its_note(harbour):
-    harbour.write("wiki/notes/Gull Point.md", NOTE).build()
+def test_notes_appear_verbatim_while_the_page_keeps_updating(harbour):
+    notes = {
+        "Gull Point.md": NOTE,
+        "places/gull-point.md": "By a slug.",
+        "a.md": "---\npage: pages/Gull Point.md\n---\nBy a path.",
+        "b.md": "\ufeff---\r\nPage: [[Gull Point]]\r\n---\r\nBy a link.",
+        "edits/pages/Gull Point.md": "rescued",
+        "Atlantis.md": "lost",
+    }
+    for file, text in notes.items():
+        harbour.write(f"wiki/notes/{file}", text)
+    harbour.configure("").build()
     page = harbour.add({"more.md": "Gull Point gained a lighthouse last winter."}).build().pages()[PAGE]
-    assert NOTE in page
+    assert f"## Notes\n\n{NOTE}\n\nBy a path.\n\nBy a link.\n\nBy a slug.\n" in page
+    assert page.count("[^1]:") == 1
     assert "gained a lighthouse" in page
-
-
-def test_rescued_edits_are_no_notes_and_strays_are_reported(harbour):
-    harbour.write("wiki/notes/edits/pages/Gull Point.md", "rescued").write(
-        "wiki/notes/Atlantis.md", "lost"
-    ).build()
-    assert "rescued" not in harbour.pages()[PAGE]
+    assert "rescued" not in page
     assert harbour.table("stray_notes")["path"].to_list() == ["notes/Atlantis.md"]
 
 
@@ -69,7 +59,7 @@ def test_agents_reports_stand_apart_and_many_get_a_digest(harbour):
             note = Note(f"n-{day}", "scout", "s", "private", f"2026-01-{day:02}T00:00:00+00:00", text)
             add_note(record, note, "2026", 100)
             add_decisions(record, [Decision(note.note_id, "promoted", "new")])
-    page = harbour.build().pages()[PAGE]
+    page = harbour.configure("").build().pages()[PAGE]
     reported = section(page, "Reported by agents")
     assert lead(page).startswith("Gull Point is a harbour")
     assert page.count("naval base") == reported.count("naval base") == 1

@@ -55,21 +55,14 @@ def test_code_links_and_cites_the_prose_and_adds_what_it_left_out(harbour, scrip
     assert_links_resolve(harbour.table("pages"))
 
 
-@pytest.mark.parametrize(
-    "bad",
-    [
-        ("Gull Point has 40 berths.", "berths"),
-        ("It is an unfounded harbour.", "berths"),
-        ("It is lovely.", ""),
-    ],
-    ids=["wrong number", "refused by the supervisor", "no citation"],
-)
-def test_a_bad_sentence_is_repaired_once(harbour, scripted, bad):
-    script(scripted, bad)
+def test_bad_sentences_are_repaired_in_one_request(harbour, scripted):
+    wrong_number, uncited = ("Gull Point has 40 berths.", "berths"), ("It is lovely.", "")
+    refused_by_the_supervisor = ("It is an unfounded harbour.", "berths")
+    script(scripted, wrong_number, uncited, refused_by_the_supervisor)
     page = harbour.build().pages()[PAGE]
-    assert bad[0] not in plain(page)
+    assert not any(words in plain(page) for words in ("40", "lovely", "unfounded"))
     assert lead(page) == GOOD
-    assert len(scripted.asked("write_repair")) == 1
+    assert [asked.content.count("Refused:") for asked in scripted.asked("write_repair")] == [3]
 
 
 def test_after_a_failed_repair_the_page_is_rendered_from_its_claims(harbour, scripted):

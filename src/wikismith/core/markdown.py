@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from functools import lru_cache
 from typing import Any
 
@@ -132,12 +133,23 @@ def _label(text: str) -> str:
 
 def front_matter(properties: Mapping[str, str | int | Sequence[str] | None]) -> str:
     """YAML properties, without the empty ones. A full date is left bare, for Dataview to read as one."""
-    lines = [f"{key}: {_yaml(value)}" for key, value in properties.items() if value or value == 0]
+    lines = [
+        f"{key}: {value if key != 'title' and _is_a_day(value) else _yaml(value)}"
+        for key, value in properties.items()
+        if value is not None and (value or value == 0)
+    ]
     return "\n".join(["---", *lines, "---"])
 
 
+def _is_a_day(value: object) -> bool:
+    try:
+        return isinstance(value, str) and date.fromisoformat(value).isoformat() == value
+    except ValueError:
+        return False
+
+
 def _yaml(value: str | int | Sequence[str]) -> str:
-    if isinstance(value, int) or (isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value)):
+    if isinstance(value, int):
         return str(value)
     if isinstance(value, str):
         # Obsidian and Dataview find links, and Dataview queries, in properties too.

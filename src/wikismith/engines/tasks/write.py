@@ -16,7 +16,7 @@ class Evidence(msgspec.Struct, frozen=True):
     """A claim as a writer sees it. It holds no id, path or offset, so a rename buys nothing."""
 
     statement: str
-    remark: str = ""  # "opinion of Ann Lee", "superseded 2025-04", ...
+    remark: str = ""  # "opinion of Ann Lee", "superseded April 2025", ...
     source: str = ""  # its title, author and date, as far as the document gives them
     section: str = ""
     opens_source: bool = False

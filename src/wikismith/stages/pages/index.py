@@ -25,14 +25,13 @@ _CATEGORIES = {
     "entity": "Other subjects",
     "document": "Documents",
     "source": "Sources",
+    "note": "Agents' notes",
 }
 
 
 def index_pages(listed: pl.DataFrame, unread: pl.DataFrame) -> list[dict[str, Any]]:
     """`listed` has `path`, `title`, `kind`, `category` and `entry`; `unread` the sources with no page."""
-    category = pl.when(pl.col("kind") == "entity", pl.col("category").is_in(list(_CATEGORIES))).then(
-        "category"
-    )
+    category = pl.when(pl.col("category").is_in(list(_CATEGORIES))).then("category")
     label = pl.col("entry").str.extract(r"\|([^\]]*)").fill_null("")
     # Numbers are padded, so that "PEP 8" comes before "PEP 517".
     padded = (

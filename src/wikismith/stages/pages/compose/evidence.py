@@ -6,6 +6,7 @@ from .. import cues
 from ..spec import Claim, Source, decode_spec
 from .outline import ARTICLE_CLAIMS, Outline, make_outline
 from .passages import is_prose
+from .pen import spoken_date
 
 _FROM_ITS_OWN_DOCUMENT = 12
 _MOST_FIELDS = 8
@@ -88,8 +89,10 @@ def _evidence(claim: Claim, source: Source, opens_source: bool) -> Evidence:
     kind = claim.kind if claim.kind in ("opinion", "plan", "procedure") else ""
     remarks = [
         f"{kind or 'statement'} of {claim.attributed_to}" if claim.attributed_to else kind,
-        "" if claim.status == "current" else " ".join(filter(None, [claim.status, claim.valid_to])),
-        claim.date if claim.date != source.date else "",
+        ""
+        if claim.status == "current"
+        else " ".join(filter(None, [claim.status, spoken_date(claim.valid_to or "")])),
+        spoken_date(claim.date or "") if claim.date != source.date else "",
     ]
     return Evidence(
         statement=one_line(claim.statement)[:_LONGEST_STATEMENT],
@@ -104,5 +107,9 @@ def _evidence(claim: Claim, source: Source, opens_source: bool) -> Evidence:
 
 def _described(source: Source) -> str:
     name = source.title if source.label in source.title else f"{source.label}: {source.title}"
-    parts = [f"“{name}”" if source.titled else "", source.author and f"by {source.author}", source.date]
+    parts = [
+        f"“{name}”" if source.titled else "",
+        source.author and f"by {source.author}",
+        spoken_date(source.date or ""),
+    ]
     return one_line(", ".join(filter(None, parts)))

@@ -41,17 +41,17 @@ def _overview_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
 def _document_opening(pen: Pen, outline: Outline, document: Source) -> tuple[list[str], str]:
     if document.is_agent_note:
         return ["*Reported by an agent. This is a note, not a document.*"], "A note filed by an agent."
-    gist = outline.lead[0] if outline.lead else None
+    gist = outline.lead[0].statement if outline.lead else ""
     summary = pen.sentences(claim for claim in outline.own if claim in outline.lead)
     if outline.spec.header.kind == "source":
-        return [summary] if summary else [], gist.statement if gist else ""
+        return [summary] if summary else [], gist
     titled = f", {pen.link(document.page, document.title)}," if document.title != document.label else ""
     kind = "a document" if titled else pen.link(document.page, "a document")
     author = f" by {escape(document.author)}" if document.author else ""
     dated = f"{',' if author else ''} dated {escape(spoken_date(document.date))}" if document.date else ""
     identity = f"**{escape(outline.spec.header.title)}**{titled} is {kind}{author}{dated}."
     text = f"{identity} In its own words: {summary}" if summary else identity
-    return [text], " ".join(filter(None, [f"{document.title}." if titled else "", gist and gist.statement]))
+    return [text], " ".join(filter(None, [f"{document.title}." if titled else "", gist]))
 
 
 def _topic_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:

@@ -121,7 +121,8 @@ def _list(pen: Pen, passage: Passage) -> list[str]:
     is_introduced = pen.voice == passage.source.page and not passage.key.is_procedure
     source = "" if is_introduced else pen.dated_source(passage.source)
     pen.voice = passage.source.page
-    intro, items = [], []
+    intro: list[str] = []
+    items: list[str] = []
     for _, block in groupby(passage.claims, key=lambda claim: claim.block):
         claims = list(block)
         if claims[0].block_kind not in ("item", "step"):

@@ -29,7 +29,7 @@ def source_catalog(view: View) -> pl.DataFrame:
     """The sources that get a page. `source` is the row number."""
     has_claims = pl.col("source_id").is_in(view.read("claims", "source_id")["source_id"].unique().implode())
     sources = (
-        view.read("sources", *_SOURCE_COLUMNS, "status")
+        view.read("sources", *_SOURCE_COLUMNS, "status", "text_hash")
         .filter((pl.col("status") == "ok") | has_claims)
         .sort("path")
     )
@@ -49,6 +49,9 @@ def source_catalog(view: View) -> pl.DataFrame:
             is_agent_note=pl.col("format").eq_missing("note"),
         )
         .drop("name")
+        # Claims are numbered in this order, and ties follow it, so it must not depend on paths.
+        .with_columns(order=pl.when("titled").then("title").otherwise("text_hash"))
+        .sort("order", "date", "path")
         .with_row_index("source")
     )
 

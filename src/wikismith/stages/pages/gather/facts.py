@@ -40,7 +40,7 @@ def page_facts(
         .filter(pl.col("inverse") | ~pl.col("ended"))
         .join(pages, on="value_id", how="left")
         .with_columns(value=pl.coalesce("value_name", "value"))
-        .sort(*group, "value", "valid_from", "n")
+        .sort(*group, "value", "valid_from", "n", "status", "valid_to", "value_page")
         .unique([*group, "value"], keep="last", maintain_order=True)
         # One more than is shown, so that the page can tell that its list is cut.
         .filter(pl.int_range(pl.len()).over(group) <= _MOST_VALUES)

@@ -27,6 +27,7 @@ def source_headers(sources: pl.DataFrame, entities: pl.DataFrame) -> list[Header
                 "source",
                 about=row["source_id"],
                 aliases=[name for name in dict.fromkeys(names) if name],
+                category="note" if row["is_agent_note"] else None,
                 article=row["article"],
                 url=row["url"],
                 keywords=row["tags"] or [],

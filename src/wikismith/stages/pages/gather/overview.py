@@ -19,7 +19,7 @@ def overview_specs(view: View, plan: Plan, drafts: pl.DataFrame) -> Specs:
     documented = claims.filter(~pl.col("is_agent_note"))
     changes = (
         documented.filter("changes_something", status="current")
-        .sort("event_date", "fingerprint", descending=True, nulls_last=True)
+        .sort("event_date", "fingerprint", "n", descending=True, nulls_last=True)
         .head(_LATEST_CHANGES)
     )
     disputes = open_disputes(view, claims)
@@ -53,7 +53,7 @@ def _leads(plan: Plan, drafts: pl.DataFrame) -> pl.DataFrame:
         .join(material.claims.select("claim_id", "n", "fingerprint"), on="claim_id")
         .join(spread, on="path", how="left")
         .with_columns(standing=pl.col("sources").fill_null(0) * (1 + 2 * pl.col("is_defined")))
-        .sort("standing", "claims", "fingerprint", "path", descending=True, nulls_last=True)
+        .sort("standing", "claims", "fingerprint", "n", "path", descending=True, nulls_last=True)
     )
     is_document = (pl.col("kind") == "source") | pl.col("category").eq_missing("document")
     subjects = leads.filter(~is_document).head(_MAIN_SUBJECTS)

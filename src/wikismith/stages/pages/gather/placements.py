@@ -36,13 +36,13 @@ def best_candidates(candidates: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFr
         "source", "fingerprint", "date", "is_agent_note", is_field=pl.col("block_kind") == "field"
     )
     many = many.hstack(traits[many["n"]])
-    reported = many.filter("is_agent_note").sort("date", "fingerprint", descending=True, nulls_last=True)
+    reported = many.filter("is_agent_note").sort("date", "fingerprint", "n", descending=True, nulls_last=True)
     worth = pl.col("weight") - 8 * pl.col("is_field")
     documented = (
         many.filter(~pl.col("is_agent_note"))
-        .sort("page", "source", -worth, "fingerprint")
+        .sort("page", "source", -worth, "fingerprint", "n")
         .with_columns(merit=4 * worth - _place_within("page", "source"))
-        .sort("page", "side", -pl.col("merit"), "fingerprint", "date")
+        .sort("page", "side", -pl.col("merit"), "fingerprint", "date", "n")
         .filter(_place_within("page", "side") < MOST_CANDIDATES)
     )
     kept = [documented, reported.group_by("page", maintain_order=True).head(_MOST_AGENT_NOTES)]

@@ -1,6 +1,6 @@
 """Each page's cache key, and the full spec of the few pages whose key is new."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import msgspec
@@ -47,7 +47,7 @@ class Material:
         targets = entities.select("page", "name", is_everywhere=is_everywhere)
         links = mentions.select("n", "surface").hstack(targets[mentions["entity"]])
         links = links.drop_nulls()
-        sources = sources.with_columns(hash=sources.select(Source.__struct_fields__).hash_rows())
+        sources = sources.with_columns(hash=sources.select(*Source.__struct_fields__, "order").hash_rows())
         content = claims.select(
             *_CLAIM_CONTENT,
             source=pl.lit(sources["hash"]).gather(pl.col("source")),
@@ -71,6 +71,9 @@ class Specs:
         claims, sources = self.material.claims, self.material.sources
         parts = [
             self.placements.with_columns(n=pl.lit(claims["hash"]).gather(pl.col("n"))),
+            self._own_sources(range(len(self.headers))).with_columns(
+                source=pl.lit(sources["hash"]).gather(pl.col("source"))
+            ),
             self.facts,
             self.disputes,
             self.further_reading.with_columns(source=pl.lit(sources["hash"]).gather(pl.col("source"))),
@@ -92,6 +95,11 @@ class Specs:
             if size >= _CLAIMS_IN_A_BATCH or page == pages[-1]:
                 yield batch, self._encode(batch)
                 batch, size = [], 0
+
+    def _own_sources(self, pages: Iterable[int]) -> pl.DataFrame:
+        """The sources come first among the pages, in their own order."""
+        own = [page for page in pages if self.headers[page].kind == "source"]
+        return pl.DataFrame({"page": own}, _PAGE).with_columns(source="page")
 
     def _encode(self, pages: list[int]) -> list[bytes]:
         material = self.material
@@ -115,9 +123,8 @@ class Specs:
                 has_cue("statement", pattern).alias(name) for name, pattern in STATEMENT_CUES.items()
             )
         )
-        own = pl.DataFrame({"page": [page for page in pages if self.headers[page].kind == "source"]}, _PAGE)
         cited = pl.concat(
-            rows.select("page", "source") for rows in (claims, reading, own.with_columns(source=page))
+            rows.select("page", "source") for rows in (claims, reading, self._own_sources(pages))
         ).unique(maintain_order=True)
         sources = material.sources[cited["source"]]
         parts = {
