@@ -62,9 +62,7 @@ def report_cold(sandbox, model, size):
     for prompt, count in Counter(each.prompt for each in requests).items():
         own = [each for each in requests if each.prompt == prompt]
         longest = max(len(each.content) for each in own)
-        print(
-            f"  {prompt}: {count:,} requests, {characters(own) / size:.2f} times, longest {longest:,} characters"
-        )
+        print(f"  {prompt}: {count:,} requests, {characters(own) / size:.2f} times, longest {longest:,}")
     print("plan:", ", ".join(f"{each['requests']:,} {each['task']}" for each in planned["tasks"]), flush=True)
 
 

@@ -17,7 +17,7 @@ def statuses(built):
     return {path: row["status"] for path, row in built.sources.items()}
 
 
-def test_later_builds_pick_a_batch_up_at_half_price(two, scripted):
+def test_later_builds_pick_a_batch_up_at_half_price(two, scripted, either_store):
     scripted.batches_end = False
     assert "waits in the batch" in gate(two, batch=True).sources["mill.md"]["reason"]
     assert spent(two).reserved_usd > 0

@@ -14,6 +14,7 @@ from wikismith.engines.checks import check_statement
         ("The crew numbers 21.", "Twenty-one people work aboard."),
         ("It opened on 2025-03-08.", "It opened on 8 March 2025."),
         ("It opened on 8 March 2025.", "Opened: 2025-03-08"),
+        ("In step 2 the crew casts off.", "(step) The crew casts off."),
         ("It sails at 3 pm.", "It sails at 15:00."),
         ("It was built in the 1990s.", "It was built in 1994."),
         ("It opened before 9 April.", "It opened on 8 March."),

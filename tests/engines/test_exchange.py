@@ -62,7 +62,7 @@ def test_requests_have_the_batch_format_and_leave_with_their_source(two):
     assert "Tide Mill" not in exported(two)
 
 
-def test_an_imported_reply_is_checked_like_any_other(two, scripted):
+def test_an_imported_reply_is_checked_like_any_other(two, scripted, either_store):
     gate(two)
     scripted.replies["extract"] = lambda _: {"claims": [{"sentences": [77], "statement": "Anything."}]}
     imported(two, scripted.answer_file(exported(two)))

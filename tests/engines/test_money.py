@@ -44,7 +44,7 @@ def test_the_cap_is_used_up_but_not_passed(sandbox, scripted):
     assert sum(isinstance(each, Done) for each in outcomes) == len(scripted.requests) < len(LONG)
 
 
-def test_the_cap_for_a_day_holds_for_builds_side_by_side(sandbox, scripted):
+def test_the_cap_for_a_day_holds_for_builds_side_by_side(sandbox, scripted, either_store):
     sandbox.configure(f"{CLAUDE}max_cost_per_day = 0.4")
     spent(sandbox)
     with ThreadPoolExecutor() as pool:

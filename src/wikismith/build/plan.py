@@ -53,7 +53,7 @@ class _Later(NamedTuple):
     content: float  # tokens for each token of the chunk
 
 
-_AFTER_EXTRACTION = (
+_AFTER_EXTRACTION: tuple[_Later, ...] = (
     _Later("second_pass", "extract", "extract_missed", 0.5, 0.3),
     _Later("supervise", "supervise", "supervise", 1.0, 2.2),
     _Later("judge", "judge", "", 0.3, 0.3),

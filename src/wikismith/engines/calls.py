@@ -51,7 +51,8 @@ class Call:
 
     @property
     def schema(self) -> dict[str, Any]:
-        return reply_schema(self.request.reply, self.request.prompt)
+        reply: type = self.request.reply
+        return reply_schema(reply, self.request.prompt)
 
     def pictures(self) -> list[tuple[str, str]]:
         """Each one's media type, and its content in base64."""

@@ -14,6 +14,7 @@ _DAY_AS_A_BOUND = re.compile(
     rf"\b(?:before|after) (?:\d\d?(?:st|nd|rd|th)? )?(?:{'|'.join(MONTHS)})\b(?: \d\d?(?:st|nd|rd|th)?\b)?",
     re.IGNORECASE,
 )
+_PLACE_IN_A_LIST = re.compile(r"\b[Ss]tep \d+\b")  # readers take the numbers off a list's items
 
 
 def check_statement(statement: str, evidence: str, surroundings: str = "") -> str | None:
@@ -23,7 +24,7 @@ def check_statement(statement: str, evidence: str, surroundings: str = "") -> st
     """
     if statement == evidence.partition("\n")[0]:
         return None
-    statement = _DAY_AS_A_BOUND.sub("in", statement)
+    statement = _PLACE_IN_A_LIST.sub("a step", _DAY_AS_A_BOUND.sub("in", statement))
     return (
         unsupported_number(statement, evidence, surroundings)
         or unsupported_name(statement, f"{evidence}\n{surroundings}")

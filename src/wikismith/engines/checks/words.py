@@ -35,7 +35,7 @@ def unsupported_name(statement: str, evidence: str) -> str | None:
             continue
         name = _folded(word)
         if name in MONTHS:
-            found = name[:3] in known or re.search(rf"\d[-/.]0?{MONTHS[name]}\b|\d/\d", evidence)
+            found = name[:3] in known or bool(re.search(rf"\d[-/.]0?{MONTHS[name]}\b|\d/\d", evidence))
         else:
             # The ending may differ, as in "Norwegian" for "Norway" or a plural.
             found = name[: max(_STEM, len(name) - 5) if len(name) > _STEM else 3] in known

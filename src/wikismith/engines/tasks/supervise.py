@@ -91,7 +91,9 @@ def _by_cross_encoder(passages: list[Passage], model: str) -> list[Done[Objectio
     follows = (score >= nli.ENOUGH_SUPPORT for score in nli.support(model, pairs))
     objection = "the supervisor finds that it does not follow from the cited text"
     return [
-        Done([None if passage.images or next(follows) else objection for _ in passage.statements], model)
+        Done(
+            [None if bool(passage.images) or next(follows) else objection for _ in passage.statements], model
+        )
         for passage in passages
     ]
 
