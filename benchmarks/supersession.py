@@ -19,9 +19,12 @@ from typing import NamedTuple
 import polars as pl
 
 from tests.support import Sandbox
+from wikismith.build.steps import STEPS, open_context, run_step
+from wikismith.core.options import BuildOptions
+from wikismith.core.workspace import OWNER
 
 WORDINGS = Path(__file__).parent / "data" / "supersession"
-SEEDS = (1, 2, 3)
+SEEDS = (11, 12)
 LATE = "2025-06-15"  # after every entry, where a mistaken opinion would do the most harm
 PARTNERS = ["Northwind Alliance", "Calder Group", "Lisbon", "Orrery Labs", "Osaka", "Bluewater Trust"]
 SPEAKERS = ["Maren Oakhollow", "Tobias Venn", "Ilse Karrowby"]
@@ -96,6 +99,13 @@ def as_file(number, sample, chance):
     return f"{sample.date + '-' if place == 2 else ''}note-n{number}x.md", f"{head}{sample.text}\n"
 
 
+def settled(sandbox):
+    """The tables after `conflicts`. The later steps change no status."""
+    with open_context(sandbox.workspace, BuildOptions()) as context:
+        steps = [run_step(context, step) for step in STEPS[: STEPS.index("conflicts") + 1]]
+    return steps[-1].view(sandbox.workspace, OWNER)
+
+
 def timelines(data, name, seed):
     """Each sample with the statuses of its claims."""
     chance = random.Random(seed)
@@ -106,10 +116,8 @@ def timelines(data, name, seed):
     chance.shuffle(samples)
     files = [as_file(number, sample, chance) for number, sample in enumerate(samples)]
     with tempfile.TemporaryDirectory() as folder:
-        sandbox = Sandbox(folder).add(dict(files)).build()
-        claims = sandbox.table("claims").join(
-            sandbox.table("sources").select("source_id", "path"), on="source_id"
-        )
+        view = settled(Sandbox(folder).add(dict(files)))
+        claims = view.read("claims").join(view.read("sources", "source_id", "path"), on="source_id")
     statuses = dict(claims.group_by("path").agg("status").iter_rows())
     return [(sample, statuses.get(path, [])) for sample, (path, _) in zip(samples, files, strict=True)]
 
@@ -138,7 +146,7 @@ def report_peps(data):
         sandbox = Sandbox(folder).add(
             {file.name: file.read_bytes() for file in (data / "peps" / "raw").iterdir()}
         )
-        edges, claims, disputes = map(sandbox.build().table, ("edges", "claims", "disputes"))
+        edges, claims, disputes = map(settled(sandbox).read, ("facts", "claims", "disputes"))
     found = set(edges.filter(predicate="supersedes").select("subject", "object").iter_rows())
     disputed = claims.filter(pl.col("status") == "disputed").height
     print(

@@ -51,7 +51,9 @@ def test_graphml(sample):
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_json_ld(sample):
     graph = rdflib.Graph().parse(exported(sample, "graph.jsonld"), format="json-ld")
-    assert len(list(graph.subjects(rdflib.RDF.type, rdflib.RDF.Statement))) == sample.table("edges").height
+    facts = list(graph.subjects(rdflib.RDF.type, rdflib.RDF.Statement))
+    links = list(graph.subject_objects(rdflib.URIRef("urn:wikismith:predicate:links_to")))
+    assert len(facts) == sample.table("facts").height == sample.table("edges").height - len(links)
     query = """SELECT ?year ?source WHERE {
         ?edge rdf:subject/rdfs:label "Tern Sound Ferries"; rdf:predicate <urn:wikismith:predicate:founded>;
               rdf:object ?year; <urn:wikismith:sources> ?source; <urn:wikismith:status> "disputed" }"""
@@ -63,6 +65,7 @@ def test_neo4j_files(sample):
     nodes, edges = csv_rows(sample, "nodes"), csv_rows(sample, "relationships")
     names = {node["id:ID"]: node["name"] for node in nodes}
     assert len(names) == len(nodes)
+    assert not any(None in row or None in row.values() for row in nodes + edges)
     triples = [(names[edge[":START_ID"]], edge[":TYPE"].lower(), names[edge[":END_ID"]]) for edge in edges]
     assert triples == sample.table("edges").select("subject", "predicate", "object").rows()
 

@@ -259,6 +259,10 @@ def test_header_fields_are_about_the_document_or_the_thing_that_it_names():
     ]
 
 
+def test_a_field_may_name_its_own_subject():
+    assert read(Block("field", "CEO of Acme: Jane Doe", cells=(("CEO of Acme", "Jane Doe"),))) == [CEO]
+
+
 def test_a_row_is_about_its_first_name():
     assert read(cells("row", Service="Billing", Database="MySQL", Notes="Slow", Calls="12")) == [USES]
     assert f"{CEO} | from 2019" in read(

@@ -8,11 +8,6 @@ from ...store.tables import View
 from .implications import ended_statuses, made_specific
 
 _ISO_DATE = r"^\d{3,4}(?:-\d\d){0,2}$"
-_EVENT = (
-    r"(?i)\b(?:became|elected|appointed|named|chosen|sworn|took|assumed|succeeded|replaced|joined|signed|left"
-    r"|moved|relocated|migrated|switched|promoted|crowned)\b"
-)
-_PRESENT = r"\b(?:is|are|has|have|remains|serves|holds|leads|heads|chairs|runs|reports|now|current)\b"
 _KIND_OF_THING = r" (?:service|system|app|application|platform|database|server)$"
 
 
@@ -22,7 +17,7 @@ def gather_assertions(view: View, claims: pl.DataFrame, vocabulary: Vocabulary) 
     about = asserting.select("claim_id", "row", "witness", "rank", "date", "statement", "block_kind")
     triples = view.read("triples").filter(pl.col("subject") != "", pl.col("object") != "")
     triples = _spelled(triples.join(about, on="claim_id", maintain_order="left"), vocabulary)
-    triples = _timed(_keyed(triples, view.read("names"), vocabulary), vocabulary)
+    triples = _timed(_keyed(triples, view.read("names"), vocabulary))
     triples = made_specific(triples.filter(pl.col("subject_key") != pl.col("value")))
     triples = pl.concat([triples, ended_statuses(triples)])
     holds = {name: vocabulary[name].holds for name in triples["predicate"].unique()}
@@ -66,8 +61,11 @@ def _keyed(triples: pl.DataFrame, names: pl.DataFrame, vocabulary: Vocabulary) -
     literal = [name for name in triples["predicate"].unique() if vocabulary[name].object in ("date", "text")]
     is_literal = pl.col("predicate").is_in(literal)
 
+    def unresolved(end: str) -> pl.Expr:
+        return pl.when(pl.col(f"{end}_id").is_null()).then(end).str.to_lowercase()
+
     def letters(end: str) -> pl.Expr:
-        return pl.col(end).str.to_lowercase().str.strip_prefix("the ").str.replace(_KIND_OF_THING, "")
+        return unresolved(end).str.strip_prefix("the ").str.replace(_KIND_OF_THING, "")
 
     def entity(end: str) -> pl.Expr:
         found = letters(end).replace_strict(
@@ -80,7 +78,7 @@ def _keyed(triples: pl.DataFrame, names: pl.DataFrame, vocabulary: Vocabulary) -
         )
 
     def key(end: str) -> pl.Expr:
-        text = pl.col(end).str.to_lowercase().str.replace_all(r"(\d),(\d{3})", "${1}${2}")
+        text = unresolved(end).str.replace_all(r"(\d),(\d{3})", "${1}${2}")
         return pl.coalesce(f"{end}_id", pl.when(is_literal).then(text).otherwise(letters(end)))
 
     return triples.with_columns(map(entity, ("subject", "object", "replaces"))).with_columns(
@@ -88,29 +86,20 @@ def _keyed(triples: pl.DataFrame, names: pl.DataFrame, vocabulary: Vocabulary) -
     )
 
 
-def _timed(triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
+def _timed(triples: pl.DataFrame) -> pl.DataFrame:
     """`start` is when the value began to hold, as far as is known; `at` is the time spoken of."""
     date, stated, until = pl.col("date"), pl.col("valid_from"), pl.col("valid_to")
-    lasting = pl.col("statement").str.contains(r"(?i)\bsince\b") & (date > stated)
-    tabular = pl.col("block_kind").is_in(["row", "field"]).fill_null(False)
-    offices = [name for name in triples["predicate"].unique() if vocabulary[name].object == "person"]
-    # "Leo, king of Armenia, built it" tells of a time that only a date could place.
-    in_passing = pl.col("predicate").is_in(offices) & ~tabular & ~pl.col("statement").str.contains(_PRESENT)
+    lasting = pl.col("statement").str.contains("[Ss]ince ") & (date > stated)
     over = (until.is_not_null() & (date.is_null() | (until <= date))).fill_null(False)
-    return (
-        triples.with_columns(pl.when(end.str.contains(_ISO_DATE)).then(end) for end in (stated, until))
-        .with_columns(
-            start=pl.when(over).then(stated).otherwise(pl.coalesce(stated, date)),
-            at=pl.when(over)
-            .then(until)
-            .when(lasting | date.str.starts_with(stated))
-            .then(date)
-            .otherwise(pl.coalesce(stated, date)),
-            replaced=pl.when(over).then("value").otherwise("replaced"),
-            replaces=pl.when(over).then("object").otherwise("replaces"),
-            replaces_id=pl.when(over).then("object_id").otherwise("replaces_id"),
-            event=pl.col("statement").str.contains(_EVENT) | in_passing,
-            tabular=tabular,
-        )
-        .drop("statement", "block_kind")
+    valid = (pl.when(end.str.contains(_ISO_DATE)).then(end) for end in (stated, until))
+    return triples.with_columns(valid).with_columns(
+        start=pl.when(over).then(stated).otherwise(pl.coalesce(stated, date)),
+        at=pl.when(over)
+        .then(until)
+        .when(lasting | date.str.starts_with(stated))
+        .then(date)
+        .otherwise(pl.coalesce(stated, date)),
+        replaced=pl.when(over).then("value").otherwise("replaced"),
+        replaces=pl.when(over).then("object").otherwise("replaces"),
+        replaces_id=pl.when(over).then("object_id").otherwise("replaces_id"),
     )

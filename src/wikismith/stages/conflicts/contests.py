@@ -10,6 +10,11 @@ from .periods import Assertion, Settlement
 from .timeline import settle
 
 _GROUP = ("subject_key", "predicate")
+_EVENT = (
+    r"(?i)\b(?:became|elected|appointed|named|chosen|sworn|took|assumed|succeeded|replaced|joined|signed|left"
+    r"|moved|relocated|migrated|switched|promoted|crowned)\b"
+)
+_PRESENT = r"\b(?:is|are|has|have|remains|serves|holds|leads|heads|chairs|runs|reports|now|current)\b"
 _MOST_VALUES_COMPARED = 40  # with more, only equal values are the same
 
 
@@ -21,7 +26,8 @@ def mark_contested(assertions: pl.DataFrame) -> pl.DataFrame:
 def settle_contests(contested: pl.DataFrame, vocabulary: Vocabulary) -> Settlement:
     settlement = Settlement()
     rows = (
-        contested.sort(*_GROUP, "row", maintain_order=True)
+        _with_tense(contested, vocabulary)
+        .sort(*_GROUP, "row", maintain_order=True)
         .select(*_GROUP[:1], *Assertion._fields)
         .iter_rows()
     )
@@ -43,6 +49,14 @@ def settle_contests(contested: pl.DataFrame, vocabulary: Vocabulary) -> Settleme
         for lane in lanes.values():
             settlement.extend(settle(lane, predicate.holds))
     return settlement
+
+
+def _with_tense(triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
+    tabular = pl.col("block_kind").is_in(["row", "field"]).fill_null(False)
+    offices = [name for name in triples["predicate"].unique() if vocabulary[name].object == "person"]
+    # "Leo, king of Armenia, built it" tells of a time that only a date could place.
+    in_passing = pl.col("predicate").is_in(offices) & ~tabular & ~pl.col("statement").str.contains(_PRESENT)
+    return triples.with_columns(event=pl.col("statement").str.contains(_EVENT) | in_passing, tabular=tabular)
 
 
 def _with_like_values_joined(assertions: list[Assertion], kind: str) -> list[Assertion]:

@@ -8,6 +8,7 @@ import polars as pl
 
 from ...core.files import replacing, write_atomically
 from ...core.ids import code_version, digest
+from ...core.schemas.graph import LINKS_TO
 from ...store.tables import View
 from . import formats
 
@@ -46,8 +47,11 @@ def _stamp(view: View, folder: Path) -> bytes:
 def _graph(view: View) -> formats.Graph:
     """An end that is no entity, such as a year, is a node of the category `value`."""
 
+    def value_id(column: str) -> pl.Expr:
+        return pl.lit("v-") + pl.col(column).hash().cast(pl.String)
+
     def node(end: str) -> pl.Expr:
-        return pl.coalesce(f"{end}_id", pl.lit("v-") + pl.col(end).hash().cast(pl.String))
+        return pl.coalesce(f"{end}_id", value_id(end))
 
     edges = view.scan("edges")
     ends = pl.concat(
@@ -60,12 +64,16 @@ def _graph(view: View) -> formats.Graph:
     nodes = pl.concat(
         [
             entities.rename({"entity_id": "id"}),
-            values.rename({"entity_id": "name_id"}).select(
-                id=node("name"), name="name", category=pl.lit("value"), page=pl.lit(None, pl.String)
+            values.select(
+                id=value_id("name"), name="name", category=pl.lit("value"), page=pl.lit(None, pl.String)
             ),
         ]
     )
-    return formats.Graph(nodes.lazy(), edges.with_columns(start=node("subject"), end=node("object")))
+    edges, is_link = (
+        edges.with_columns(start=node("subject"), end=node("object")),
+        pl.col("predicate") == LINKS_TO,
+    )
+    return formats.Graph(nodes.lazy(), edges.filter(~is_link), edges.filter(is_link))
 
 
 def _write(path: Path, parts: Iterable[str | pl.LazyFrame]) -> None:

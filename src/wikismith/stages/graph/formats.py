@@ -6,12 +6,15 @@ from typing import NamedTuple
 
 import polars as pl
 
+from ...core.schemas.graph import LINKS_TO
+
 Parts = Iterator[str | pl.LazyFrame]
 
 
 class Graph(NamedTuple):
     nodes: pl.LazyFrame  # id, name, category, page
-    edges: pl.LazyFrame  # the table `edges`, with the node ids `start` and `end`
+    edges: pl.LazyFrame  # rows of the table `edges`, with the node ids `start` and `end`
+    links: pl.LazyFrame  # its page links: most of the rows, with nothing to escape
 
 
 _OF_A_NODE = ("name", "category", "page")
@@ -47,6 +50,7 @@ def graphml(graph: Graph) -> Parts:
     yield graph.nodes.select(element(pl.format('<node id="{}">', "id"), _OF_A_NODE, "</node>"))
     opening = pl.format('<edge id="{}" source="{}" target="{}">', "edge_id", "start", "end")
     yield graph.edges.select(element(opening, of_an_edge, "</edge>"))
+    yield graph.links.select(opening + f'<data key="predicate">{LINKS_TO}</data></edge>')
     yield "</graph>\n</graphml>\n"
 
 
@@ -57,6 +61,7 @@ _CONTEXT = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "name": "http://www.w3.org/2000/01/rdf-schema#label",
     **{end: {"@id": f"rdf:{end}", "@type": "@id"} for end in ("subject", "predicate", "object")},
+    LINKS_TO: {"@id": f"p:{LINKS_TO}", "@type": "@id"},
     "value": "rdf:object",
     "superseded_by": {"@type": "@id"},
     "claim_ids": {"@id": "http://www.w3.org/ns/prov#wasDerivedFrom"},
@@ -64,7 +69,7 @@ _CONTEXT = {
 
 
 def json_ld(graph: Graph) -> Parts:
-    """Each edge is an rdf:Statement, since a bare triple could not say when it held or who says so."""
+    """Each fact is an rdf:Statement, since a bare triple could not say when it held or who says so."""
 
     def named(column: str, prefix: str = "id") -> pl.Expr:
         return pl.lit(f"{prefix}:") + pl.col(column)
@@ -89,6 +94,8 @@ def json_ld(graph: Graph) -> Parts:
             named("superseded_by").alias("superseded_by"),
         )
     )
+    link = (pl.lit(',{"@id":"id:'), "start", pl.lit(f'","{LINKS_TO}":"id:'), "end", pl.lit('"}'))
+    yield graph.links.select(pl.concat_str(link))
     yield "]}\n"
 
 
@@ -116,3 +123,7 @@ def neo4j_relationships(graph: Graph) -> Parts:
     cells = (_cell(_text(column)) for column in _LISTS)
     yield f":START_ID,:END_ID,:TYPE,edge_id,{','.join(_OF_AN_EDGE)},claim_ids:string[],sources:string[]\n"
     yield graph.edges.select(pl.concat_str(*plain, *cells, separator=","))
+    empty = "," * (len(_OF_AN_EDGE) + len(_LISTS) - 1)
+    yield graph.links.select(
+        pl.format(f"{{}},{{}},{LINKS_TO.upper()},{{}},current{empty}", "start", "end", "edge_id")
+    )

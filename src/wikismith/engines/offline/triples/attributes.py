@@ -48,7 +48,7 @@ _OWNED = [
 _VALUE = re.compile(rf"N (?=[.,;] |and |$)|{NUMBER} (?:[a-z]+ ){{0,3}}?{_END}")
 _SHORT_VALUE = re.compile(r"(?:\S+ ){1,3}?(?=[.,;] |$)")
 _IS_THE = re.compile(
-    rf"(?:is|was) (?:(?:the|an?) {_NOUN}of (?P<of>N) (?!'s)"
+    rf"(?:is|was) (?:(?:the|an?) {_NOUN}of (?P<of>N) (?=[.,;]|and |in |from |since |$)"
     r"|(?P<owner>N) 's (?P<owned>(?:[a-z-]+ ){1,2}?)(?=[.,;]))"
 )
 _NOT_ATTRIBUTES = words(

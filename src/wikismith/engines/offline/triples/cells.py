@@ -36,10 +36,17 @@ _DATE = re.compile(DATE)
 def field_triples(block: Block, setting: Setting) -> Iterator[Triple]:
     for key, value in block.cells:
         name = built_in_vocabulary()[key].name
+        office, of, organisation = key.partition(" of ")
+        if of and is_name(organisation) and built_in_vocabulary()[office].object == "person":
+            yield from _pair(organisation, office, value, any_value=False)  # "CEO of Acme: Jane Doe"
+            continue
         heading = setting.heading_over(block)
         if heading is not None:
             subject = heading if is_name(heading) and name in built_in_vocabulary() else None
-        elif name in _OF_THE_DOCUMENT or name not in built_in_vocabulary():
+        elif name not in built_in_vocabulary():
+            # Alone, "Ada Lorn: Collected Letters" is more likely a subtitle than a field.
+            subject = None if " " in key and len(setting.header) < 2 else ""
+        elif name in _OF_THE_DOCUMENT:
             subject = ""
         else:
             subject = _subject_of_header(setting, name)

@@ -59,7 +59,8 @@ NEVER_NAMES = (
         """i we you he she it they there here what why how one two three many most much more few several
         other another such either everyone everybody everything anyone someone something nothing do does did
         yes note please last next former current ex following given using being having members people staff
-        thanks effective starting beginning earlier otherwise even only yet sometimes often welcome meet see speaking
+        thanks effective starting beginning earlier otherwise even only yet sometimes often welcome meet see
+        speaking
         monday tuesday wednesday thursday friday saturday sunday"""
     )
 )
