@@ -53,6 +53,9 @@ Kit Lowe became president of Stark in 2019. The payroll service switched from Sy
     "Vandelay migrated from Fortran to Rust.\n",
     "sentences.md": "As of 2020, Soylent is based in Hull.\n\n"
     "In 2023, Soylent moved its headquarters to Bath.\n",
+    "father.md": "Dan Pigot was born in 1900.\n\nEd Roy was born in 1900.\n\nZenith CEO Al Finch spoke.\n",
+    "son.md": "Dan Pigot was born in 1929.\n\nEd Roy was born in 1901.\n\n"
+    "Al Finch resigned as CEO of Zenith.\n",
     "owners.md": dated("2025-02-01", "Nakatomi is owned by Ned Oak and Pia Quin."),
     "board/minutes.md": dated("2025-01-05", "Rex Sato is the CEO of Oscorp."),
     "chat/talk.md": dated(
@@ -112,6 +115,9 @@ def test_a_holder_can_return(cases):
         ("Tyrell", "headquarters", "", "", "Leeds,York"),
         ("Vandelay", "uses", "", "", "Fortran,Rust"),
         ("Ellery", "mayor", "Lee Marr,Mo Nash", "", ""),
+        ("Dan Pigot", "born", "1900,1929", "", ""),
+        ("Ed Roy", "born", "", "", "1900,1901"),
+        ("Zenith", "chief_executive", "Al Finch", "", ""),
         ("Nakatomi", "owner", "Ned Oak,Pia Quin", "", ""),
         ("Oscorp", "chief_executive", "", "", "Rex Sato,Sam Tull"),
         ("Cyberdyne", "chief_executive", "Val Wynn", "Uma Vance", ""),

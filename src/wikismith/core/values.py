@@ -23,6 +23,7 @@ _SMALL_NUMBERS = [
     "eleven",
     "twelve",
 ]
+_NUMBERED = re.compile(r"v?[\d.]+|[ivx]+|jr|sr|[b-c]")  # Charles II is not Charles, nor Node 2 Node
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 
@@ -71,4 +72,8 @@ def same_value(first: str, second: str, kind: str) -> bool:
     if kind == "text":
         return _roughly_equal(short, long)
     words = long.split()
+    if _NUMBERED.fullmatch(words[-1]):
+        return False
+    if kind == "name" and long.startswith(f"{short} "):
+        return True
     return short in words[:1] + words[-1:]

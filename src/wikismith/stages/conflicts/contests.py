@@ -15,12 +15,23 @@ _EVENT = (
     r"|moved|relocated|migrated|switched|promoted|crowned)\b"
 )
 _PRESENT = r"\b(?:is|are|has|have|remains|serves|holds|leads|heads|chairs|runs|reports|now|current)\b"
+_A_GENERATION = 20
 _MOST_VALUES_COMPARED = 40  # with more, only equal values are the same
 
 
 def mark_contested(assertions: pl.DataFrame) -> pl.DataFrame:
     several = (pl.col("holds") != "many") & (pl.col("value").n_unique().over(_GROUP) > 1)
-    return assertions.with_columns(contested=several | pl.col("replaced").is_not_null().any().over(_GROUP))
+    changed = pl.col("replaced").is_not_null().any().over(_GROUP)
+    return assertions.with_columns(contested=(several & ~_of_namesakes(assertions)) | changed)
+
+
+def _of_namesakes(assertions: pl.DataFrame) -> pl.Expr:
+    """Births or deaths a generation apart are those of two people with one name, and no dispute."""
+    year = pl.col("object").str.extract(r"^(\d{3,4})\b").cast(pl.Int32)
+    lives = assertions.filter(pl.col("predicate").is_in(["born", "died"]))
+    apart = lives.group_by(_GROUP).agg(years=year.max() - year.min()).filter(pl.col("years") > _A_GENERATION)
+    of_a_life = pl.col("predicate").is_in(["born", "died", "birthplace"])
+    return of_a_life & pl.col("subject_key").is_in(apart["subject_key"].implode())
 
 
 def settle_contests(contested: pl.DataFrame, vocabulary: Vocabulary) -> Settlement:

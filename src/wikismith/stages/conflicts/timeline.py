@@ -94,7 +94,7 @@ class _Timeline:
         for period in periods:
             if change.rank >= period.rank and _follows(change, period):
                 self._end(period, change, _STATED_CHANGE)
-            else:
+            elif (change.at and period.latest) or not all(each.event for each in period.assertions):
                 self._challenges[period].append(change)
         if not periods and (change.valid_to or self._held.isdisjoint(values)):
             self._imply(change)
@@ -139,7 +139,8 @@ def _follows(change: Assertion, period: Period) -> bool:
         undone = period.latest.replaced == change.value and not change.only_ends
         return is_before(period.last_seen, change.at) or not undone
     # With no dates, only one document's own account gives an order.
-    return all(assertion.event or assertion.witness == change.witness for assertion in period.assertions)
+    in_passing = change.only_ends and period.is_history
+    return not in_passing and all(assertion.witness == change.witness for assertion in period.assertions)
 
 
 def _hold_together(periods: list[Period]) -> bool:

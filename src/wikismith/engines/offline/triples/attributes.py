@@ -123,7 +123,7 @@ def _owned(outline: Outline, start: int) -> Iterator[Triple]:
     value = _VALUE.match(rest, found.end()) or (
         _SHORT_VALUE.match(rest, found.end()) if noun == "status" else None
     )
-    if value is None:
+    if value is None or value[0] in ("uncertain ", "unclear ", "unknown "):
         return
     first, end = (start + rest.count(" ", 0, offset) for offset in value.span())
     if not is_asserted(outline, first, end):
