@@ -142,6 +142,7 @@ def test_what_is_no_source_is_refused(sandbox, target):
     assert (sandbox.root / "wikismith.toml").exists() and (sandbox.root / "raw/board/sale.md").exists()
 
 
+@pytest.mark.slow
 def test_a_source_that_was_deleted_long_ago(planted):
     sandbox = planted.remove("board/sale.md").build()
     sandbox.add({"open/more.md": "The north pier is closed in January."}).build()

@@ -38,6 +38,7 @@ def test_retracting_one_of_two_equal_sentences(sandbox):
     assert sandbox.cli("review", "--pin", "Harbor Trust").exit_code == 2
 
 
+@pytest.mark.slow
 def test_a_doubtful_merge(sandbox):
     sandbox.add(
         {"a.md": "Mira Tolliver is an engineer.", "b.md": "The pier was built by Mira Toliver."}

@@ -19,6 +19,7 @@ from ...store.history import History
 from ...store.lock import workspace_lock
 from ...store.manifests import Manifest, latest_manifest
 from ...store.record import all_tables
+from ...store.record.batches import erase_waiting
 from ...store.vault import Vault
 from ..cleanup import clean_up
 from ..exports import EXPORTS, run_export
@@ -54,7 +55,7 @@ def erase(workspace: Workspace, erasure: Erasure, erase_run_logs: Callable[[Work
                 record.erase_from_log(context.record, echoed)
                 clean_up(workspace)
             # With nothing published, no build has shown which replies the other sources need.
-            record.erase_model_work(
+            record.erase_unused_replies(
                 context.record, echoed if published else named, context.engines.replies_used
             )
             record.compact(context.record.engine, [table.name for table in all_tables()])
@@ -88,6 +89,7 @@ def _erase_inputs(context: Context, preview: Preview, named: Test) -> None:
     workspace = context.workspace
     record.erase_revisions(context.record, preview.sources)
     record.erase_notes(context.record, [path.rpartition("/")[2] for path in preview.notes], named)
+    erase_waiting(context.record, named)
     record.erase_answers(context.record, preview.sources, named)
     with workspace_lock(workspace, name="decisions"):
         writings.erase_decisions(workspace, named)

@@ -4,7 +4,6 @@ import sqlalchemy as sa
 
 from ...store.record import Record
 from ...store.record.answers import answers_resting_on, scrub_answer
-from ...store.record.batches import erase_waiting
 from ...store.record.log import LOG
 from ...store.record.notes import DECISIONS, NOTES
 from ...store.record.offline import SERVED_OFFLINE
@@ -44,10 +43,9 @@ def traced_replies(record: Record, found_in: Test) -> set[str]:
     return set(replies_quoting(record, lambda text: found_in(unescaped(text))))
 
 
-def erase_model_work(record: Record, found_in: Test, still_used: set[str]) -> None:
+def erase_unused_replies(record: Record, found_in: Test, still_used: set[str]) -> None:
     """A reply that a build of the other sources asks for cannot rest on this one, whatever words it has."""
     erase_replies(record, traced_replies(record, found_in) - still_used)
-    erase_waiting(record, found_in)
 
 
 def erase_from_log(record: Record, found_in: Test) -> None:

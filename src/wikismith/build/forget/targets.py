@@ -10,6 +10,7 @@ import polars as pl
 from ...core.agents import NOTES_FOLDER
 from ...core.errors import Refused
 from ...core.ids import make_id
+from ...core.schemas import columns
 from ...core.workspace import OWNER, Workspace
 from ...store.generations import newest_generation
 from ...store.held import held_candidate
@@ -108,12 +109,7 @@ class Known:
             view.scan("claims").filter(mine).select("claim_id", "statement", "model", names)
             for view in self.views
         ]
-        schema = {
-            "claim_id": pl.String,
-            "statement": pl.String,
-            "model": pl.String,
-            "names": pl.List(pl.String),
-        }
+        schema = columns(claim_id=str, statement=str, model=str, names=list[str])
         return pl.concat([pl.LazyFrame(schema=schema), *found]).unique("claim_id").collect()
 
     def texts(self, paths: set[str]) -> Iterator[tuple[str, list[str]]]:
