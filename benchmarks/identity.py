@@ -9,7 +9,8 @@ leading "the".
 - Entity recall: gold entities of which at least one name is mentioned in that document's claims.
 - Merge precision: of the pairs of gold names in a document that wikismith gives one entity, the share that
   the annotators do too. The strict figure also counts a pair as wrong if either name is not annotated.
-- Alias recall: of the pairs of different names of one gold entity, the share that get one entity.
+- Alias recall: of the pairs of different names of one gold entity, the share that get one entity. An entity
+  with nine names has 36 pairs, so the share of such entities with at least one pair found is given too.
 """
 
 import argparse
@@ -67,6 +68,10 @@ def score(document, found, counts, mistakes):
         counts["entities"] += 1
         counts["entities found"] += (is_found := any(name in found for name in names))
         mistakes["missed entity"] += [] if is_found else entity["names"][:1]
+        counts["entities with aliases"] += len(names) > 1
+        counts["entities with an alias found"] += any(
+            found.get(a, set()) & found.get(b, set()) for a, b in combinations(names, 2)
+        )
         for one, other in combinations(names, 2):
             counts["alias pairs"] += 1
             counts["alias pairs found"] += (is_found := bool(found.get(one, set()) & found.get(other, set())))
@@ -109,6 +114,11 @@ def main():
             ("merge precision", counts["right"], judged),
             ("merge precision, strict", counts["right"], judged + counts["unannotated"]),
             ("alias recall", counts["alias pairs found"], counts["alias pairs"]),
+            (
+                "  at least one an entity",
+                counts["entities with an alias found"],
+                counts["entities with aliases"],
+            ),
         ]:
             print(f"  {label:24} {hits / max(total, 1):.3f} ({hits}/{total})")
         for kind, examples in mistakes.items() if arguments.show else ():

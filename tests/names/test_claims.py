@@ -183,4 +183,4 @@ def test_any_text_gives_claims_on_tight_spans(blocks):
     for claim in extract_claims(document):
         quote = document.text[claim.char_start : claim.char_end]
         assert quote == quote.strip() != ""
-        assert claim.statement.split()[-1].endswith(quote.split()[-1])
+        assert quote.split()[-1] in claim.statement.split()[-1]

@@ -28,6 +28,8 @@ FILES = {
     "Tidewatch.md": "---\naliases: [TW Forecast]\n---\n\nTidewatch is a service that reads the tides.",
     "tides.md": "We trust the TW Forecast. See https://example.org/Tidewatch/ for more on the weather.",
     "cjk.md": "灯塔系统是一个导航服务。\n\n我们每天使用灯塔系统和PostgreSQL数据库。",
+    "padden.md": "# Mike Padden\n\nMichael John Padden is a politician.",
+    "river.md": "We crossed the Tern River at dawn. Ice had closed the Tern.",
     "typo.md": "We hired Peter Phillips, a welder.",
     "typo-2.md": "We paid Peter Philips for the railing.",
 }
@@ -47,6 +49,7 @@ def found(tmp_path_factory):
         ("capstan", "Capstans"),
         ("Ines Varga", "Varga"),
         ("RFC 7", "Mooring lines"),
+        ("Mike Padden", "Michael John Padden"),
         ("Tidewatch", "TW Forecast"),
     ],
 )
@@ -85,6 +88,7 @@ def test_names_are_linked_in_scripts_without_spaces(found):
 def test_a_surname_means_the_person_in_its_own_source(found):
     assert found.named_in("fixed the pump") == {"John Smith"}
     assert found.named_in("painted the boat") == {"Mary Smith"}
+    assert found.named_in("had closed") == {"Tern River"}
 
 
 def test_homonyms_stay_apart(found):

@@ -8,6 +8,7 @@ import sentencex
 LONGEST_SENTENCE = 1_000  # characters; a longer one is cut, as speech with no full stops must be
 _PLACES_TO_CUT = (". ", "; ", "；", "\n", ", ", "，", "、", " ")
 _ANY_INNER_STOP = re.compile(r"[^\w\s,()`'’\"/:;-](?!$)")
+_INSIDE_A_WORD = re.compile(r"(?<=[\w*]\.)(?![A-Z][a-z]+ )[A-Za-z\d]")  # as in MSVCRT.DLL
 # sentencex takes any short word before a stop for an abbreviation, and keeps a quotation whole.
 _MISSED_BOUNDARY = re.compile(
     r"(?:(?<=[^\s.][.!?])|(?<=[.!?][\"”)]))(?<! vs\.)(?<!e\.g\.)(?<!i\.e\.)(?<! cf\.) +"
@@ -24,6 +25,13 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
         if stripped := sentence.strip():
             start = flat.index(stripped, position)
             position = start + len(stripped)
+            if (
+                spans
+                and spans[-1][1] == start
+                and _INSIDE_A_WORD.match(flat, start)
+                and position - spans[-1][0] <= LONGEST_SENTENCE
+            ):
+                start = spans.pop()[0]
             if len(stripped) > LONGEST_SENTENCE:
                 spans += _pieces(text, start, position)
             else:

@@ -14,8 +14,9 @@ _COPULA = re.compile(
     r"(?P<article>an? |the |one of |any )?"
 )
 _SUBJECT = re.compile(
-    r"(?:(?:In|For|Within|Here)\b[^,]{0,60}, )?(?:(?P<article>[Aa]n?|[Tt]he) (?:(?:term|word) )?)?"
-    r"(?P<term>[^,;:()\[\]]+?)(?: ?\(.*\)| ?\[\w+\])*(?: ?, [^;]{3,120},)? ?"
+    r"(?:(?:For the purposes? of [^,]{0,40}|In (?!th[ia])[^,]{0,30}), )?"
+    r"(?:(?P<article>[Aa]n?|[Tt]he) (?:(?:term|word) )?)?"
+    r"(?P<term>[^,;:()\[\]{}=<>]+?)(?: ?\(.*\)| ?\[\w+\])*(?: ?, [^;]{3,120},)? ?"
 )
 _CALLED = re.compile(
     r"\b(?:called|termed|dubbed|known as|referred to as|(?:I|[Ww]e) call (?:this|it|these|them)) "
@@ -80,7 +81,10 @@ def _subject_defined(text: str, copula: re.Match[str]) -> Name | None:
     if len(words) > 1 and not is_name and subject.start("term") == 0 and term[1:].islower():
         term = term if words[0].lower() in lexicon.NATIONALITIES else term[0].lower() + term[1:]
     # "pip is a tool" names one thing; "a frontend is a tool" names a kind.
-    is_one_thing = not term.islower() or (len(words) == 1 and not article and copula["verb"] == "is")
+    is_bare = len(words) == 1 and not article and copula["verb"] == "is"
+    is_one_thing = (
+        not term.islower() or is_bare or (article == "the" and _category(predicate) == "organisation")
+    )
     return Name(term, "defined", _category(predicate) if is_one_thing else "concept")
 
 

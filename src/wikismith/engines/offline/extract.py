@@ -16,6 +16,7 @@ from .passages import Passage, Sentence, find_passages
 from .triples import find_triples
 
 _LONGEST_LABEL = 80
+_MOST_SELF_DESCRIPTIONS = 1
 _UNASSERTED = ("opinion", "plan")
 _LASTING = ("is_a", "alias")
 _STRONGEST_FIRST = ("defined", "link", "proper", "acronym", "identifier", "capital", "phrase")
@@ -33,6 +34,15 @@ def extract_claims(document: Document) -> list[Claim]:
             continue
         about = label if in_header and len(label) <= _LONGEST_LABEL else ""
         claims += _claims(passage, [_read(s, finder, document) for s in passage.sentences], about)
+    return _with_few_self_descriptions(claims)
+
+
+def _with_few_self_descriptions(claims: list[Claim]) -> list[Claim]:
+    """A document says what it is early on. Later on, "This proposal defines ..." gives a detail."""
+    found = [n for n, claim in enumerate(claims) if describes_its_document(claim.statement)]
+    for number in found[_MOST_SELF_DESCRIPTIONS:]:
+        if claims[number].kind == "definition":
+            claims[number] = replace(claims[number], kind="fact")
     return claims
 
 

@@ -4,7 +4,16 @@ import re
 
 from ...core.claims import ClaimKind
 from ...core.documents import Block
-from .lexicon import CALENDAR, CAPITALS, COMMANDS, DETERMINERS, FUNCTION_WORDS, NEVER_A_NAME, any_of
+from .lexicon import (
+    CALENDAR,
+    CAPITALS,
+    COMMANDS,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    NEVER_A_NAME,
+    SELF_NOUNS,
+    any_of,
+)
 
 _BELIEVES = (
     "thinks?|thought|believes?|believed|argues?|argued|feels|felt|suspects|suspected|doubts|doubted|fears"
@@ -19,6 +28,7 @@ _VERB_OF_SPEECH = re.compile(rf" (?:({_BELIEVES})|{_SAYS})\b(?! (?:by|in|on|as|f
 _WORD_OF_NAME = rf"[{CAPITALS}][\w’'.-]*"
 _NAME = rf"{_WORD_OF_NAME}(?: (?:(?:van|von|de|der) )?{_WORD_OF_NAME}){{0,4}}"
 _NAME_BEFORE = re.compile(rf"({_NAME})(?:, [^,]{{3,70}},)?(?: (?:has|had|also|still|now|later|\w+ly))*$")
+_THIS_DOCUMENT = re.compile(rf"[Tt]his (?:{SELF_NOUNS})$")
 _NAME_AFTER = re.compile(rf" ({_NAME})")
 _ACCORDING_TO = re.compile(rf"(?:[Aa]ccording to (?:the )?({_NAME})|\bIn ({_NAME})[’']s (?:view|opinion))")
 _REPORTS_A_CLAUSE = re.compile(r" (?:that|the|it|he|she|they|we|there|this)\b|[,:]? [\"“]|:|[.,]?$| [A-Z]")
@@ -34,14 +44,15 @@ _UNOWNED_OPINION = re.compile(
     r"|elegant|overrated|underrated|disappointing|(?:bad|good|great) idea|mistake))\b"
 )
 _PLAN = re.compile(
-    r" (?<!you )(?:(?:plans?|planning|planned|intends?|hopes?|proposes|proposed|expects|(?:is|are|am) going"
+    r" (?<!you )(?:(?:plans?|planning|planned|intends?|hopes?|proposes|proposed|expects|(?:I am|[Ww]e are) going"
     r"|(?:is|are) (?:scheduled|due|set|slated)) to (?!the\b|an?\b)|(?:is|are) (?:planned|scheduled) for"
     r"|(?:is|are) considering)|^(?:I|We)(?: will|[’']ll) "
 )
 _WILL = re.compile(r" (?:will|shall|expected to) ")
 _AHEAD = re.compile(
     r"\b(?:next (?:week|month|year|quarter|sprint)|tomorrow|soon|in the future"
-    rf"|(?:[Bb]y|[Ii]n|[Oo]n|[Ff]rom) (?:\d{{4}}|(?:\d\d? )?(?=[A-Z])(?i:{any_of(CALENDAR)})\b))"
+    rf"|(?:[Bb]y|[Ii]n|[Oo]n|[Ff]rom) "
+    rf"(?:\d{{4}}|(?:\d\d? )?(?=[A-Z][a-z])(?i:{any_of(CALENDAR)})\b))"
 )
 _NAMED_DOER = re.compile(rf"(?:The )?{_WORD_OF_NAME}(?: {_WORD_OF_NAME})+ will ")
 _COMMAND = re.compile(
@@ -51,7 +62,7 @@ _COMMAND = re.compile(
 
 def classify(text: str, block: Block, author: str) -> tuple[ClaimKind, str | None]:
     """The kind, and who holds the view. Definitions are found apart from this."""
-    speaker, is_belief = _reported(text)
+    speaker, is_belief = _reported(text, author)
     if is_belief:
         return "opinion", speaker
     if _OWN_OPINION.search(text):
@@ -63,7 +74,7 @@ def classify(text: str, block: Block, author: str) -> tuple[ClaimKind, str | Non
     return ("procedure" if _is_command(text, block) else "fact"), speaker
 
 
-def _reported(text: str) -> tuple[str | None, bool]:
+def _reported(text: str, author: str) -> tuple[str | None, bool]:
     if ("ccording to" in text or text.startswith("In ")) and (found := _ACCORDING_TO.search(text)):
         return _speaker(found[1] or found[2]), bool(found[2])
     for verb in _VERB_OF_SPEECH.finditer(text):
@@ -72,6 +83,8 @@ def _reported(text: str) -> tuple[str | None, bool]:
             return _speaker(found[1]), bool(verb[1])
         if not _REPORTS_A_CLAUSE.match(text, verb.end()):
             continue
+        if _THIS_DOCUMENT.search(before):
+            return (author or None, True) if verb[1] else (None, False)
         if (found := _NAME_BEFORE.search(before)) and (speaker := _speaker(found[1])):
             return speaker, bool(verb[1])
         if verb[1] and before.lower().rpartition(" ")[2] in ("he", "she", "they"):
@@ -92,7 +105,7 @@ def _is_command(text: str, block: Block) -> bool:
         return False
     verb, following = found[1].lower(), found[2]
     if verb in ("do", "never", "always"):
-        return verb != "do" or following == "not"
+        return following == "not" if verb == "do" else not following.endswith("ed")
     if verb in COMMANDS:
         return block.kind == "step" or following in DETERMINERS or not following[0].islower()
     takes_an_object = following in ("the", "a", "an", "your") or following[0].isupper()

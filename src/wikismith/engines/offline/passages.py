@@ -15,6 +15,7 @@ _LONGEST_CODE = 160
 _MOST_ITEMS = 500
 _FINITE_VERBS = AUXILIARIES | INFLECTED_VERBS
 
+_POINTS_AHEAD = re.compile(r"(?:such as|like(?: this| so)?|example|follows|following(?: \w+)?):$")
 _LEANS = re.compile(
     r"(?:(?:But|And|So|Yet|However|Also|Then|Thus|Now|Still|\w+ly|In \d{4}|In (?:fact|addition)),? )?"
     r"(?i:it(?! (?:is|was|would be|may be|seems) (?:\w+ly |also |not )?\w+(?<!ed) (?:to|that) )"
@@ -47,7 +48,12 @@ class Passage:
             unparted = sentence.block is not before.block and not text.endswith((":", "：", ";", ","))
             if unparted and not ends_a_sentence(text) and not text.endswith((" and", " or")):
                 text += ";"
-            text += sentence.text if before.end == sentence.start else f" {sentence.text}"
+            added = (
+                f"`{sentence.text}`"
+                if sentence.block.kind == "code" and "`" not in sentence.text
+                else sentence.text
+            )
+            text += added if before.end == sentence.start else f" {added}"
         return f"{self.lead_in} … {text}" if self.lead_in else text
 
 
@@ -95,7 +101,7 @@ def _sentences_by_block(document: Document) -> list[list[Sentence]]:
         if is_a_label or is_reference_entry(block, heading):
             spans = []
         elif block.kind in ("code", "row") or (block.kind == "field" and len(text) < _LONGEST_PASSAGE):
-            spans = [(0, len(text))] if text.strip() else []
+            spans = [(len(text) - len(text.lstrip()), len(text.rstrip()))] if text.strip() else []
         else:
             spans = sentence_spans(text)
         blocks.append(
@@ -163,6 +169,8 @@ def _states_something(passage: Passage) -> bool:
     text = first.text
     if last.text.endswith(("?", "？")) and all(s.text.endswith(("?", "？")) for s in passage.sentences):
         return bool(first.block.speaker) or any(map(str.isdigit, text))
+    if first is last and text.endswith(":") and word_count(text) < 10 and _POINTS_AHEAD.search(text):
+        return False
     if first is not last or passage.lead_in or first.block.cells or text.count(" ") > 7:
         return True
     if text.endswith(":"):

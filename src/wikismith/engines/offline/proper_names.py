@@ -19,7 +19,7 @@ _JOINER = (
     rf"(?: (?:of the|of|for|the|&|{any_of(NAME_PARTICLES)}(?: de[rn]| la)?))? "
     r"|,? (?=Inc\b|Ltd\b|LLC\b)|[’']s "
 )
-_NICKNAME = rf"(?: [\"“] ?[{CAPITALS}]\w+ ?[\"”](?= [{CAPITALS}]))?"
+_NICKNAME = rf"(?: [\"“(] ?[{CAPITALS}][a-z]+ ?[\"”)](?= [{CAPITALS}]))?"
 _SYLLABLE = rf"(?:-(?!{any_of(lexicon.HYPHEN_ENDINGS)}\b)[a-z]{{2,5}}(?![\w-]))?"
 _NUMBER = r" v?\d+(?:\.[\dx]+)*[a-z]?(?![\w%:/]|[,.–-]\d)"
 _RUN = re.compile(
@@ -98,6 +98,8 @@ def _starts_a_person(part: list[str], word: str, rest: list[str]) -> bool:
     if word.lower().rstrip(".") in lexicon.HONORIFICS:
         return len(rest) > 1 and rest[0][0].isupper()
     before = part[-1].lower()
+    if HEADS.get(before) == "organisation" and HEADS.get(word.lower()) == "person" and len(part) > 1:
+        return True
     is_described = before in lexicon.NATIONALITIES or HEADS.get(before) == "person"
     return is_described and bool(rest) and word.lower() in lexicon.GIVEN_NAMES and len(part) == 1
 
@@ -172,7 +174,7 @@ def category_of_name(words: list[str]) -> str:
 def could_be_a_person(words: list[str]) -> bool:
     return sum(len(word) > 3 for word in words) < 5 and all(
         word in NAME_PARTICLES
-        or word[0] in '"“”'
+        or word[0] in '"“”()'
         or (word[0].isupper() and not word[-1].isdigit() and not _is_acronym(word))
         for word in words
     )

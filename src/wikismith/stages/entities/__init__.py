@@ -24,7 +24,7 @@ from .linking import link_names, uses_of
 from .merging import merge_names
 from .naming import categories_of, name_entities, spellings_in_use
 from .output import mentions_table, names_table, triples_table
-from .proposals import stated_aliases
+from .proposals import stated_aliases, titled_subjects
 from .reading import read_claims
 from .rulings import Rulings, spellings_decided
 from .subjects import mark_subjects
@@ -56,7 +56,8 @@ def run(view: View, context: Context) -> Tables:
     decided = rulings.join(groups)
     senses = find_senses(offers.categories, uses, documents)
     unambiguous = uses.join(senses, on=_USE, how="anti", maintain_order="left")
-    shortened = merge_names(unambiguous, stated_aliases(triples, spellings, documents), claims, groups)
+    stated = [stated_aliases(triples, spellings, documents), titled_subjects(unambiguous, documents, claims)]
+    shortened = merge_names(unambiguous, pl.concat(stated), claims, groups)
     meanings = pl.concat([senses, shortened]).filter(~_KEY.is_in(decided))
     meanings = meanings.unique(_USE, keep="first", maintain_order=True)
     uses = uses.join(meanings, on=_USE, how="left", maintain_order="left").with_columns(

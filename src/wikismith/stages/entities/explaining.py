@@ -78,7 +78,10 @@ def _respellings(used: pl.DataFrame, forms: pl.DataFrame, names: pl.DataFrame) -
     reason = (
         pl.when(_TEXT.str.contains(LEGAL_SUFFIX))
         .then(pl.lit("another spelling of the legal suffix"))
-        .when(pl.col("folded").str.ends_with("s") != pl.col("usual").str.ends_with("s"))
+        .when(
+            (pl.col("folded").str.ends_with("s") != pl.col("usual").str.ends_with("s"))
+            | (pl.col("folded") == pl.col("usual") + "es")
+        )
         .then(pl.lit("the singular and the plural"))
         .otherwise(pl.lit("another spelling"))
     )

@@ -11,7 +11,7 @@ _TEXT, _KEY = pl.col("text"), pl.col("key")
 
 
 def assign_keys(forms: pl.DataFrame) -> pl.DataFrame:
-    """Adds the columns key and lower, and drops what cannot be a name."""
+    """Adds the columns key, lower and is_plural, and drops what cannot be a name."""
     return _pool_plurals(_part_run_together(_with_keys(forms)))
 
 
@@ -30,7 +30,14 @@ def _with_keys(forms: pl.DataFrame) -> pl.DataFrame:
     is_code = (pl.col("code") * 2 > pl.col("uses") - pl.col("stated")) & _TEXT.str.contains(
         r"^[^\p{Lu}]+$|^\D*[.-]\D*$"
     )
-    return forms.with_columns(key=pl.when(is_code).then(_TEXT.str.to_lowercase()).otherwise(key_of(_TEXT)))
+    is_a_class = (pl.col("code") == pl.col("uses")) & _TEXT.str.contains(r"^(?:\p{Lu}\p{Ll}+){2,}$")
+    return forms.with_columns(
+        key=pl.when(is_a_class)
+        .then(_TEXT)
+        .when(is_code)
+        .then(_TEXT.str.to_lowercase())
+        .otherwise(key_of(_TEXT))
+    )
 
 
 def _part_run_together(spellings: pl.DataFrame) -> pl.DataFrame:
@@ -59,4 +66,4 @@ def _pool_plurals(spellings: pl.DataFrame) -> pl.DataFrame:
         is_lower(_TEXT) | _TEXT.str.contains(" ") | (pl.col("as_noun").fill_null(0) >= pl.col("sure") * 3)
     )
     pooled = pl.coalesce(pl.when(is_a_noun).then("singular"), "key")
-    return spellings.with_columns(key=pooled).drop("singular", "as_noun")
+    return spellings.with_columns(key=pooled, is_plural=pooled != _KEY).drop("singular", "as_noun")

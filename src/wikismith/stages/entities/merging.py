@@ -12,6 +12,7 @@ from .proposals import (
     STATED,
     SUFFIX,
     SURNAME,
+    TITLE,
     legal_suffixes,
     used_together,
 )
@@ -107,7 +108,7 @@ def _holds_everywhere() -> pl.Expr:
     is_rare = pl.col("commonness") < _ORDINARY
     is_shared = support * 5 >= users
     return (
-        pl.when(reason.is_in([STATED, DECLARED, MIDDLE_NAME]))
+        pl.when(reason.is_in([STATED, DECLARED, TITLE, MIDDLE_NAME]))
         .then(leads)
         .when(reason == ACRONYM)
         .then(leads & ((pl.col("short").str.len_chars() > 2) | is_shared))

@@ -14,14 +14,19 @@ _SHORT_FORM_PREFERRED = 5  # a short form is the name once it is this many times
 
 def categories_of(offers: Offers) -> pl.DataFrame:
     """Columns: key and category. A definition outweighs a guess, and a rare guess counts for nothing."""
-    totals = offers.forms.group_by("key").agg(pl.col("uses", "code").sum())
+    forms = offers.forms.with_columns(plural=pl.col("uses") * pl.col("is_plural"))
+    totals = forms.group_by("key").agg(pl.col("uses", "code", "plural").sum())
     votes = offers.categories.filter("is_original", ~is_lower(_TEXT) | (pl.col("basis") != "triple"))
     votes = votes.with_columns(weight=pl.when(basis="defined").then(_WEIGHT_OF_A_DEFINITION).otherwise(1))
     votes = votes.group_by("key", "category").agg(pl.col("weight").sum()).join(totals, on="key")
     votes = votes.filter(pl.col("weight") * 8 > pl.col("uses").clip(upper_bound=100))
+    # What is often plural is a kind of thing, though it ends in "Group".
+    kinds = totals.filter(pl.col("plural") * 4 > pl.col("uses"), pl.col("plural") > 2, code=0).select(
+        "key", category=pl.lit("concept")
+    )
     code = totals.filter(pl.col("code") * 2 > pl.col("uses")).select("key", category=pl.lit("system"))
     best_first = pl.concat(
-        [votes.sort("weight", "category", descending=True).select("key", "category"), code]
+        [kinds, votes.sort("weight", "category", descending=True).select("key", "category"), code]
     )
     return best_first.filter(pl.col("key").is_first_distinct())
 
@@ -104,7 +109,10 @@ def _usual_names(used: pl.DataFrame) -> pl.DataFrame:
         .then(5)
         .otherwise(1),
         lower=is_lower(_TEXT),
-    ).sort("displaces", "is_full", "is_singular", "weight", "lower", "text", descending=True)
+    )
+    ranked = ranked.with_columns(of_its_case=pl.col("weight").sum().over("key", "form", "lower")).sort(
+        "displaces", "is_full", "of_its_case", "lower", "is_singular", "weight", "text", descending=True
+    )
     known = pl.col("category").filter(pl.col("category") != "")
     return pl.concat([settled, ranked.group_by("key").agg(name=_TEXT.first(), category=known.first())])
 

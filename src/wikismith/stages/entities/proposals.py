@@ -16,6 +16,7 @@ PROPOSALS = pl.Schema(
 ACRONYM = "an acronym that a source spells out"
 STATED = "a source gives it as another name"
 DECLARED = "an alias in the document's properties"
+TITLE = "the document's title, which its first sentence gives in full"
 SUFFIX = "the same name without its legal suffix"
 MIDDLE_NAME = "the same person without a middle name"
 INITIALS = "its initials, in a source that uses both"
@@ -71,3 +72,24 @@ def legal_suffixes(names: pl.DataFrame, uses: pl.DataFrame) -> pl.DataFrame:
     named = names.filter(~pl.col("category").is_in(["person", "place"]))
     firms = firms.join(named, left_on="short", right_on="key", how="semi")
     return as_proposals(firms.join(uses, on="text"), SUFFIX)
+
+
+def titled_subjects(uses: pl.DataFrame, documents: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFrame:
+    """An article called "Mike Padden" that opens "Michael John Padden is a ..." is about one person."""
+    first_rows = (
+        claims.filter(pl.col("block_kind") != "field")
+        .unique("source", keep="first")
+        .filter(kind="definition")
+    )
+    leads = uses.filter("is_subject", ~pl.col("is_topic"), _TEXT.str.contains(" "), category="person")
+    leads = leads.join(first_rows, on="row", how="semi")
+    leads = leads.join(
+        documents.filter("titled", pl.col("label").is_null()).select("source", "title", long="key"),
+        on="source",
+    )
+    title = pl.col("title").str.replace(r" \(.*\)$", "")
+    is_a_name = title.str.contains(r"^\p{Lu}\S* (?:\p{Lu}\S* )?\p{Lu}\S+$") & (
+        title.str.head(1) == _TEXT.str.head(1)
+    )
+    shares_surname = _TEXT.str.ends_with(title.str.extract(r"( \S+)$"))
+    return as_proposals(leads.filter(is_a_name, shares_surname).with_columns(short="key"), TITLE)

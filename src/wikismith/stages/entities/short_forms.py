@@ -7,10 +7,11 @@ from .groups import Groups
 from .proposals import GIVEN_NAME, INITIALS, MIDDLE_NAME, SHORTENED, SURNAME, as_proposals
 from .spellings import LEGAL_SUFFIX, commonness, key_of
 
-_PERSONAL_NAME = r"^\p{Lu}[\p{Ll}.][\pL.'’-]*(?: [\pL.'’\"“”-]+){0,6} (?:al-|d['’])?\p{Lu}[\pL'’-]*\p{Ll}\.?$"
+_PERSONAL_NAME = r"^\p{Lu}[\p{Ll}.][\pL.'’-]*(?: [\pL.'’\"“”()-]+){0,6} (?:al-|d')?\p{Lu}[\pL'’-]*\p{Ll}\.?$"
 _OF_A_PERSON = r"(?:^| )(?:[Hh]e|[Ss]he|[Hh]is|[Hh]er|him|who|said|says|told|wrote|born) "
 _TOO_COMMON_FOR_A_GIVEN_NAME = 4.2
-_FIRM = r" (?:Group|Holdings|Technologies|Industries|Systems|Motors|Labs|Software|Airlines|Pharmaceuticals)$"
+_FIRM = r" (?:Group|Holdings|Technologies|Industries|Motors|Labs|Airlines|Pharmaceuticals)$"
+_LANDMARK = r" (?:River|Hotel|Bridge|Desert|Ocean|Mountains|Theatre|Theater|Museum)$"
 _BODIES = [noun for noun, category in lexicon.HEADS.items() if category == "organisation"]
 _TEXT, _CATEGORY = pl.col("text"), pl.col("category")
 _FIRST_WORD = _TEXT.str.splitn(" ", 2).struct[0]
@@ -27,6 +28,7 @@ def full_names(spellings: pl.DataFrame, uses: pl.DataFrame, claims: pl.DataFrame
         ~first.str.strip_suffix(".").is_in(lexicon.PLACE_MODIFIERS | lexicon.NATIONALITIES)
         & ~last.is_in(list(lexicon.HEADS))
         & ~_TEXT.str.contains(LEGAL_SUFFIX)
+        & ~pl.col("last").str.contains(r"\p{Ll}{2}\p{Lu}")
         & ~_TEXT.str.contains(r"(?:\p{Lu}\p{Ll}+ .*){3}")
         & (commonness(first.str.splitn("-", 2).struct[0]) < _TOO_COMMON_FOR_A_GIVEN_NAME)
     )
@@ -44,10 +46,10 @@ def full_names(spellings: pl.DataFrame, uses: pl.DataFrame, claims: pl.DataFrame
 
 
 def middle_names(people: pl.DataFrame) -> pl.DataFrame:
-    """An initial may be left out anywhere; a whole middle name, in a source that has both forms."""
+    """An initial or a nickname may be left out anywhere; a middle name, in a source with both forms."""
     longer = people.filter(_TEXT.str.contains(" .* "), ~_TEXT.str.contains(r" [JS]r\.?$"))
     longer = longer.with_columns(long="key", short=pl.col("first") + pl.col("last"))
-    with_initials = longer.filter(_TEXT.str.contains(r"^\w\w+(?: \p{Lu}\.)+ \S+$"))
+    with_initials = longer.filter(_TEXT.str.contains(r"^\w\w+(?: \p{Lu}\.| [\"“(]\w+[\"”)])+ \S+$"))
     found = [
         with_initials.join(people, left_on="short", right_on="key", how="semi"),
         longer.join(people, left_on=["source", "short"], right_on=["source", "key"], how="semi"),
@@ -59,7 +61,7 @@ def short_forms(
     spellings: pl.DataFrame, people: pl.DataFrame, uses: pl.DataFrame, claims: pl.DataFrame, groups: Groups
 ) -> pl.DataFrame:
     longer = spellings.filter(_CATEGORY != "person", _TEXT.str.contains(r"^\p{Lu}.* \p{Lu}"))
-    shortened = pl.concat([_initials(longer), _endings(longer), _without_descriptor(longer)])
+    shortened = pl.concat([_initials(longer), _endings(longer), _beginnings(longer)])
     shortened = shortened.filter(pl.col("short").is_in(spellings["key"].implode()))
     offered = [
         uses.join(shortened, on="spelling"),
@@ -92,13 +94,12 @@ def _fits() -> pl.Expr:
     is_personal = (
         _CATEGORY.is_in(["person", ""]) & _TEXT.str.contains(r"\p{Ll}$") & ~after_the & ~follows(" in ")
     )
+    comes_later = pl.col("short_row") >= pl.col("row")
+    is_shortened = comes_later & pl.when("needs_the").then(after_the).otherwise(_CATEGORY != "place")
     return (
         pl.when(pl.col("reason").is_in([SURNAME, GIVEN_NAME]))
         .then(is_personal)
-        .otherwise(
-            pl.when("needs_the").then(after_the).otherwise(True)
-            & ((_CATEGORY != "place") | (pl.col("reason") == INITIALS))
-        )
+        .otherwise((pl.col("reason") == INITIALS) | is_shortened)
     )
 
 
@@ -128,7 +129,15 @@ def _endings(longer: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _without_descriptor(longer: pl.DataFrame) -> pl.DataFrame:
-    return _shortened(
-        longer.filter(_TEXT.str.contains(_FIRM)), key_of(_TEXT.str.replace(_FIRM, "")), SHORTENED
+def _beginnings(longer: pl.DataFrame) -> pl.DataFrame:
+    """ "Acme" after "Acme Group", "the Tern" after "the Tern River", "the House" after "the House of Keys"."""
+    endings = {_FIRM: False, _LANDMARK: True, r" of (?:the )?\S+$": True}
+    return pl.concat(
+        _shortened(
+            longer.filter(_TEXT.str.contains(ending)),
+            key_of(_TEXT.str.replace(ending, "")),
+            SHORTENED,
+            needs_the=needs_the,
+        )
+        for ending, needs_the in endings.items()
     )

@@ -69,7 +69,13 @@ def numbers_in(text: pl.Expr) -> pl.Expr:
 def commonness(word: pl.Expr) -> pl.Expr:
     """How often English uses a word, on the Zipf scale: 6 for "people", 4.5 for "wheel", 0 if rare."""
     words, scores = _english()
-    return word.str.to_lowercase().replace_strict(words, scores, default=0.0, return_dtype=pl.Float64)
+
+    def look_up(batch: pl.Series) -> pl.Series:
+        # A search, since a join would hash the whole list at each of many small calls.
+        places = words.search_sorted(batch).clip(upper_bound=len(words) - 1)
+        return scores.gather(places) * words.gather(places).eq_missing(batch).cast(pl.Float64)
+
+    return word.str.to_lowercase().map_batches(look_up, return_dtype=pl.Float64, is_elementwise=True)
 
 
 @cache
@@ -83,5 +89,5 @@ def _english() -> tuple[pl.Series, pl.Series]:
     word, stem = pl.col("word"), pl.col("word").str.strip_suffix("e")
     forms = [plural_of(word), stem + "ed", stem + "ing", word + "ly"]
     derived = [listed.filter(word.str.len_chars() > 3).with_columns(word=form) for form in forms]
-    known = pl.concat([listed, *derived]).group_by("word").agg(pl.col("score").max())
+    known = pl.concat([listed, *derived]).group_by("word").agg(pl.col("score").max()).sort("word").rechunk()
     return known["word"], known["score"]
