@@ -86,7 +86,8 @@ def _contracted(acronym: str, words: str) -> str | None:
     if not name or len(acronym) < 3 or not acronym.isupper() or not acronym.isalpha():
         return None
     long = name[0].removeprefix("The ")
-    return long if long[0] == acronym[0] and re.search(".*".join(acronym), long.upper()) else None
+    letters = iter(long.upper())
+    return long if long[0] == acronym[0] and all(letter in letters for letter in acronym) else None
 
 
 def _spells(letters: str, words: list[str]) -> bool:

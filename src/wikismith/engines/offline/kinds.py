@@ -44,9 +44,9 @@ _UNOWNED_OPINION = re.compile(
     r"|elegant|overrated|underrated|disappointing|(?:bad|good|great) idea|mistake))\b"
 )
 _PLAN = re.compile(
-    r" (?<!you )(?:(?:plans?|planning|planned|intends?|hopes?|proposes|proposed|expects|(?:I am|[Ww]e are) going"
-    r"|(?:is|are) (?:scheduled|due|set|slated)) to (?!the\b|an?\b)|(?:is|are) (?:planned|scheduled) for"
-    r"|(?:is|are) considering)|^(?:I|We)(?: will|[’']ll) "
+    r" (?<!you )(?:(?:plans?|planning|planned|intends?|hopes?|proposes|proposed|expects"
+    r"|(?:am|[Ww]e are) going|(?:is|are) (?:scheduled|due|set|slated)) to (?!the\b|an?\b)"
+    r"|(?:is|are) (?:planned for|scheduled for|considering))|^(?:I|We)(?: will|[’']ll) "
 )
 _WILL = re.compile(r" (?:will|shall|expected to) ")
 _AHEAD = re.compile(

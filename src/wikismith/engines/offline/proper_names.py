@@ -8,6 +8,7 @@ from . import lexicon
 from .lexicon import CAPITALS, HEADS, NAME_PARTICLES, UNSPACED, any_of
 
 _MOST_WORDS = 8
+_LONGEST_RUN = 40  # words; a longer one is text in capitals, not names
 _LETTER = rf"[^\W{UNSPACED}]"
 _ABBREVIATION = r"(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Inc|Ltd|Corp|Co|Bros)\."
 _WORD = (
@@ -51,6 +52,8 @@ class Run(NamedTuple):
 def capitalised_runs(text: str) -> Iterator[Run]:
     for found in _RUN.finditer(text):
         words = found[0].split(" ")
+        if len(words) > _LONGEST_RUN:
+            continue
         # "Windows 2000" is lost with "Paris 1990", but an id such as "RFC 2045" is kept.
         is_a_year = found[1] and _YEAR.fullmatch(found[1]) and not words[-2].isupper()
         if is_a_year or (found[1] and _COUNTED.match(text, found.end())):
@@ -101,7 +104,17 @@ def _starts_a_person(part: list[str], word: str, rest: list[str]) -> bool:
     if HEADS.get(before) == "organisation" and HEADS.get(word.lower()) == "person" and len(part) > 1:
         return True
     is_described = before in lexicon.NATIONALITIES or HEADS.get(before) == "person"
-    return is_described and bool(rest) and word.lower() in lexicon.GIVEN_NAMES and len(part) == 1
+    is_a_name = word.lower() in lexicon.GIVEN_NAMES or (
+        before not in lexicon.NATIONALITIES and len(rest) == 1
+    )
+    return (
+        is_described
+        and len(part) == 1
+        and bool(rest)
+        and is_a_name
+        and rest[-1].lower() not in HEADS
+        and word[0].isupper()
+    )
 
 
 def _trimmed(words: list[str], text: str, start: int) -> Run | None:

@@ -19,8 +19,8 @@ def read_sources(view: View) -> pl.DataFrame:
     columns = ("source_id", "path", "title", "titled", "date", "aliases", "text_hash")
     sources = view.scan("sources").filter(pl.col("text").is_not_null(), pl.col("status") != "skipped")
     sources = sources.filter((pl.col("status") == "ok") | (pl.col("text") != ""))
-    sources = sources.select(*columns, head=pl.col("text").str.head(_HEADER_LENGTH)).collect()
-    newest_first = sources.sort("date", "text_hash", "path", descending=[True, False, False], nulls_last=True)
+    found = sources.select(*columns, head=pl.col("text").str.head(_HEADER_LENGTH)).collect()
+    newest_first = found.sort("date", "text_hash", "path", descending=[True, False, False], nulls_last=True)
     return newest_first.with_columns(_TITLE.fill_null(pl.col("path"))).with_row_index("source")
 
 

@@ -71,7 +71,7 @@ def short_forms(
         ),
     ]
     columns = ("source", "row", "key", "is_topic", "short", "reason", "needs_the")
-    pairs = pl.concat(rows.select(columns) for rows in offered)
+    pairs = pl.concat(rows.select(*columns, full="text") for rows in offered)
     shorts = uses.filter(pl.col("spelling").is_in(spellings["spelling"].implode()))
     shorts = shorts.select("source", "text", "category", short="key", short_row="row")
     pairs = pairs.join(shorts, on=["source", "short"]).with_columns(long=groups.roots(pl.col("key")))
@@ -85,22 +85,23 @@ def short_forms(
 
 
 def _fits() -> pl.Expr:
-    """By how the source first uses the short form: a surname follows neither "the" nor "in"."""
+    """By how the source first uses the short form: after the full one, and a surname with no "the"."""
+    statement, full, reason = pl.col("statement"), pl.col("full"), pl.col("reason")
 
     def follows(word: str) -> pl.Expr:
-        return pl.col("statement").str.contains(word + _TEXT, literal=True)
+        in_the_full_name = statement.str.count_matches(word + full, literal=True) * full.str.starts_with(
+            _TEXT
+        )
+        return statement.str.count_matches(word + _TEXT, literal=True) > in_the_full_name
 
     after_the = follows("the ") | follows("The ")
     is_personal = (
         _CATEGORY.is_in(["person", ""]) & _TEXT.str.contains(r"\p{Ll}$") & ~after_the & ~follows(" in ")
     )
-    comes_later = pl.col("short_row") >= pl.col("row")
-    is_shortened = comes_later & pl.when("needs_the").then(after_the).otherwise(_CATEGORY != "place")
-    return (
-        pl.when(pl.col("reason").is_in([SURNAME, GIVEN_NAME]))
-        .then(is_personal)
-        .otherwise((pl.col("reason") == INITIALS) | is_shortened)
-    )
+    is_shortened = pl.when("needs_the").then(after_the).otherwise(_CATEGORY != "place")
+    comes_later = (pl.col("short_row") >= pl.col("row")) | pl.col("is_topic")
+    by_reason = pl.when(reason.is_in([SURNAME, GIVEN_NAME])).then(is_personal).otherwise(is_shortened)
+    return (reason == INITIALS) | (comes_later & by_reason)
 
 
 def _shortened(names: pl.DataFrame, short: pl.Expr, reason: str, *, needs_the: bool = False) -> pl.DataFrame:
@@ -115,7 +116,7 @@ def _initials(longer: pl.DataFrame) -> pl.DataFrame:
 
 
 def _endings(longer: pl.DataFrame) -> pl.DataFrame:
-    """ "The Council" and "the Steering Council" after "the Acme Steering Council"; "the Lions" for a team."""
+    """ "The Council" or "the Steering Council" after "the Acme Steering Council"; a team's "the Lions"."""
     bodies = longer.filter(_CATEGORY != "place", ~_TEXT.str.contains(r" \p{Ll}|\d")).with_columns(
         last=_LAST_WORD
     )
@@ -130,7 +131,7 @@ def _endings(longer: pl.DataFrame) -> pl.DataFrame:
 
 
 def _beginnings(longer: pl.DataFrame) -> pl.DataFrame:
-    """ "Acme" after "Acme Group", "the Tern" after "the Tern River", "the House" after "the House of Keys"."""
+    """ "Acme" for "Acme Group", "the Tern" for "the Tern River", "the House" for "the House of Keys"."""
     endings = {_FIRM: False, _LANDMARK: True, r" of (?:the )?\S+$": True}
     return pl.concat(
         _shortened(
