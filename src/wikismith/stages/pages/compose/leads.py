@@ -28,7 +28,7 @@ def definition_strength(claim: Claim) -> float:
     )
     if is_acronym or cues.is_acronym_given(after):
         return A_DEFINITION if len(before) < _SHORT_PREAMBLE else 4
-    return 4 if cues.is_glossed(after) and not before.endswith(("of ", "and ")) else 0
+    return 4 if cues.is_glossed(after) and not before.endswith(("of ", "and ", ", ")) else 0
 
 
 def entity_lead(passages: list[Passage], spec: Spec) -> list[Claim]:

@@ -6,7 +6,7 @@ from ..spec import Fact, Source
 from .infobox import label_of
 from .leads import introducing_facts
 from .outline import Outline
-from .pen import Pen, listing, spoken_date
+from .pen import Pen, listing, short_label, spoken_date
 
 _MOST_NAMED = 4
 
@@ -44,7 +44,9 @@ def _document_opening(pen: Pen, outline: Outline, document: Source) -> tuple[lis
     gist = outline.lead[0].statement if outline.lead else ""
     summary = pen.sentences(claim for claim in outline.own if claim in outline.lead)
     if outline.spec.header.kind == "source":
-        return [summary] if summary else [], gist
+        return [summary] if summary else _rows_opening(outline), gist or "".join(_rows_opening(outline))
+    if summary and document.title == document.label and not (document.author or document.date):
+        return [summary], gist
     titled = f", {pen.link(document.page, document.title)}," if document.title != document.label else ""
     kind = "a document" if titled else pen.link(document.page, "a document")
     author = f" by {escape(document.author)}" if document.author else ""
@@ -52,6 +54,12 @@ def _document_opening(pen: Pen, outline: Outline, document: Source) -> tuple[lis
     identity = f"**{escape(outline.spec.header.title)}**{titled} is {kind}{author}{dated}."
     text = f"{identity} In its own words: {summary}" if summary else identity
     return [text], " ".join(filter(None, [f"{document.title}." if titled else "", gist]))
+
+
+def _rows_opening(outline: Outline) -> list[str]:
+    """A source with no sentence to sum it up may be a table."""
+    rows = sum(claim.block_kind == "row" for claim in outline.own)
+    return [f"A table, from which {rows:,} rows were read."] if rows > 1 else []
 
 
 def _topic_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
@@ -85,7 +93,7 @@ def _plain_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
     shown = dict(list(places.items())[:_MOST_NAMED])
     more = ["others"] if len(places) > _MOST_NAMED else []
     linked = [
-        (pen.link(page, name) if page else escape(name)) + pen.cite(claim)
+        (pen.link(page, short_label(name)) if page else escape(name)) + pen.cite(claim)
         for name, (page, claim) in shown.items()
     ]
     lead = f"**{escape(title)}** {escape(verb)} {listing([*linked, *more])}."

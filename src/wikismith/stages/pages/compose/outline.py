@@ -100,7 +100,13 @@ def _events(claims: list[Claim]) -> list[Claim]:
 
 
 def _is_event(claim: Claim) -> bool:
-    return bool(claim.event_date) and claim.kind in ("fact", "definition") and is_prose(claim)
+    concerns_subject = claim.weight > 0 or claim.changes_something
+    return (
+        concerns_subject
+        and bool(claim.event_date)
+        and claim.kind in ("fact", "definition")
+        and is_prose(claim)
+    )
 
 
 def when(claim: Claim) -> str:

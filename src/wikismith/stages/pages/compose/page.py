@@ -81,7 +81,7 @@ def _source_page(pen: Pen, outline: Outline, prose: written.Prose | None) -> lis
         "File": code(f"raw/{source.path}"),
     }
     blocks = [
-        *infobox(pen, spec.facts, {label: value for label, value in about.items() if value}),
+        *infobox(pen, _beyond_the_lead(outline), {label: value for label, value in about.items() if value}),
         *sections.disputes(pen, spec.disputes),
         *sections.owner_notes(pen, spec.header.notes),
         *(prose.sections() if prose else []),

@@ -65,7 +65,9 @@ class Pen:
     def dated_source(self, source: Source, date: str | None = None) -> str:
         date = date or source.date
         when = spoken_date((date or "")[:4] if self._spans_years else date or "")
-        return self.source(source) + ("" if when in source.label else f" ({markdown.escape(when)})")
+        return self.source(source) + (
+            "" if when in source.label or (date and date in source.label) else f" ({markdown.escape(when)})"
+        )
 
     def heading(self, text: str, level: int = 2) -> str:
         """A name is linked once under each heading."""
