@@ -46,7 +46,7 @@ def main(data, edits=10):
             counts.append(len(changed))
             before = after
     print(
-        f"Of {len(before)} pages, an edit changed a median of {statistics.median(counts)}, at most {max(counts)}."
+        f"{len(before)} pages; an edit changed a median of {statistics.median(counts)}, at most {max(counts)}"
     )
 
 
