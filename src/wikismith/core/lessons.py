@@ -15,6 +15,7 @@ class Statement(msgspec.Struct, frozen=True, array_like=True):
     kind: str = "fact"
     attributed_to: str | None = None
     paragraph: int = 0
+    heading: str = ""
     wanted: bool = True  # if not, it is there only to show what the next one's pronouns mean
 
 

@@ -25,18 +25,30 @@ def attribute_wordings(label: str, owner: str, be: str, *, person: bool) -> Iter
     ask = "who" if person else "what"
     possessive = f"{owner}'" if owner.endswith("s") else f"{owner}'s"
     yield f"{ask} {be} the {label} of {owner}?"
-    if len(owner.split()) <= 4:
+    if label == "population":
+        yield f"how many people {'lived' if be == 'was' else 'live'} in {owner}?"
+    if len(owner.split()) <= 4 and " of " not in owner and "'" not in owner:
         yield f"{ask} {be} {possessive} {label}?"
         yield f"{'name' if person else 'give'} {possessive} {label}, please."
     yield request(f"{ask} the {label} of {owner} {be}")
     if person and be in ("is", "was"):
         yield f"which person {'serves' if be == 'is' else 'served'} as {label} of {owner}?"
     yield f"{'name' if person else 'state'} the {label} of {owner}."
-    yield f"for {owner}, {ask} {be} the {label}?"
+    if owner[0].isupper():
+        yield f"for {owner}, {ask} {be} the {label}?"
     yield cloze(("the", label, "of", owner, be, BLANK))
 
 
-def owner_wordings(label: str, value: str, be: str, noun: str, *, person: bool) -> Iterator[str]:
+def identity_wordings(phrase: str, be: str, *, person: bool) -> Iterator[str]:
+    ask = "who" if person else "what"
+    yield f"{ask} {be} {phrase}?"
+    yield request(f"{ask} {phrase} {be}")
+    yield f"{'name' if person else 'state'} {phrase}."
+    yield cloze((phrase, be, BLANK))
+    yield f"{ask} {be} given as {phrase}?"
+
+
+def owner_wordings(label: str, value: str, be: str, noun: str) -> Iterator[str]:
     """For the owner in "the LABEL of OWNER is VALUE"."""
     which = "who" if noun == "person" else f"which {noun}" if noun else "what"
     has = "had" if be in ("was", "were") else "has"
@@ -44,7 +56,8 @@ def owner_wordings(label: str, value: str, be: str, noun: str, *, person: bool) 
     yield f"{which} {has} {value} as {its} {label}?"
     yield f"{which} {be} {value} the {label} of?"
     yield f"{value} {be} the {label} of {'whom' if noun == 'person' else which}?"
-    yield f"whose {label} {be} {value}?"
+    whose = f"which {noun}'s" if noun and noun != "person" else "whose"
+    yield f"{whose} {label} {be} {value}?"
     if noun:
         yield f"name the {noun} whose {label} {be} {value}."
     yield request(f"{which} {value} {be} the {label} of")

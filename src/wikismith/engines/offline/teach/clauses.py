@@ -1,11 +1,15 @@
 """One clause: its subject, its verbs and the rest."""
 
+import itertools
 from dataclasses import dataclass, replace
 
 from .lexicon import Form, inflect, is_adjective, is_adverb, is_common, is_noun, is_plural, verb_forms
-from .tokens import Words, is_number, is_plural_phrase, text, without_possessive
+from .tokens import Words, is_number, is_plural_phrase, is_proper, text, without_possessive
+from .verbs import REPORTING_VERBS
 from .words import (
     ADVERBS,
+    APPROXIMATIONS,
+    ARTICLES,
     AUXILIARIES,
     BE,
     DETERMINERS,
@@ -13,11 +17,11 @@ from .words import (
     MODALS,
     PREPOSITIONS,
     RELATIVES,
-    REPORTING_VERBS,
     SUBORDINATORS,
 )
 
 _LONGEST_SUBJECT = 14
+_SUBJECT_PRONOUNS = frozenset({"it", "they", "he", "she", "we"})
 _BREAKS = (RELATIVES | SUBORDINATORS | {",", "but"}) - {"as", "than"}
 
 
@@ -91,14 +95,29 @@ def parse_clause(words: Words) -> Clause | None:
         return None
     while at > 1 and is_verbal_adverb(words[at - 1]):
         at -= 1
-    subject = words[:at]
-    if subject[-1] in FUNCTION_WORDS - {"it", "they", "he", "she", "we"} or subject[0] in PREPOSITIONS - {
-        "about",
-        "around",
-        "over",
-    }:
-        return None
-    return with_predicate(subject, words[at:])
+    clause = with_predicate(words[:at], words[at:])
+    return clause if clause and _is_plausible(clause) else None
+
+
+def _is_plausible(clause: Clause) -> bool:
+    """False where a noun or a participle has likely been taken for the verb."""
+    subject, rest = clause.subject, clause.rest
+    if subject[-1] in FUNCTION_WORDS - _SUBJECT_PRONOUNS or subject[0] in PREPOSITIONS - APPROXIMATIONS:
+        return False
+    has_relative = not RELATIVES.isdisjoint(subject)
+    for before, word in itertools.pairwise(subject):
+        after_noun = word in ARTICLES and before not in FUNCTION_WORDS and not verb_forms(before).keys() & {"gerund", "participle"}
+        if not has_relative and (after_noun or (before == "and" and "base" in verb_forms(word) and not is_plural(word))):
+            return False
+    if not clause.auxiliary:
+        named = any(is_proper(word) or is_number(word) for word in subject[-2:] + rest[:3])
+        participial = clause.form == "past" and "participle" in verb_forms(clause.verb) and rest[:1] and rest[0] in PREPOSITIONS
+        if "gerund" in verb_forms(subject[0]) and not is_noun(subject[0]) and is_noun(clause.verb):
+            return False
+        if participial and subject[0] not in _SUBJECT_PRONOUNS and not (named and len(subject) <= 4):
+            return False
+    own = itertools.takewhile(lambda word: word not in _BREAKS and word not in ("and", "or", "as", "than"), rest[:8])
+    return clause.lemma in REPORTING_VERBS or (AUXILIARIES - {"have", "do"}).isdisjoint(own)
 
 
 def with_predicate(subject: Words, words: Words) -> Clause | None:
@@ -128,16 +147,20 @@ def with_predicate(subject: Words, words: Words) -> Clause | None:
         }
         if not (expected := following.get(found.lemma, ())):
             break
+    if found and found.lemma == "take" and found.rest[:1] == ("place",):
+        return replace(found, verb=f"{found.verb} place", lemma="take place", rest=found.rest[1:])
     return found
 
 
 def is_verbal_adverb(word: str) -> bool:
-    return word in ADVERBS or (word.endswith("ly") and is_adverb(word) and not is_noun(word))
+    return word in ADVERBS or (word.endswith("ly") and word.islower() and not is_noun(word) and not verb_forms(word) and (is_adverb(word) or not is_adjective(word)))
 
 
 def _find_verb(words: Words) -> int | None:
     end = next((at for at, word in enumerate(words) if word in _BREAKS), len(words))
     auxiliary = next((at for at in range(end) if words[at] in AUXILIARIES), None)
+    if auxiliary and words[auxiliary - 1] in ("and", "or", "to"):
+        end, auxiliary = auxiliary, None
     for at in range(1, end if auxiliary is None else auxiliary):
         if _is_finite(words, at, before_auxiliary=auxiliary is not None):
             return at
@@ -162,10 +185,13 @@ def _is_finite(words: Words, at: int, before_auxiliary: bool) -> bool:
     before = subject[-1]
     if not forms or word in FUNCTION_WORDS or not _can_end_subject(before):
         return False
-    opens_object = after in DETERMINERS or after in ("it", "them")
+    if is_proper(before) and subject[0] != "the" and len(subject) == 1 and is_noun(after) and not before_auxiliary and "third" in forms:
+        return True
+    opens_object = (word, after) == ("takes", "place") or after in DETERMINERS or after in ("it", "them")
     if before_auxiliary:
         # Most often a noun or a participle inside the subject: "build tools listed here must".
         sure = opens_object or forms.get("third", forms.get("past")) in REPORTING_VERBS - {"report", "state"}
+        sure = sure or len(subject) < at
         if after in AUXILIARIES or not (sure or ("third" in forms and not is_noun(word))):
             return False
         if after in PREPOSITIONS or "and" in words[:at]:
@@ -174,17 +200,19 @@ def _is_finite(words: Words, at: int, before_auxiliary: bool) -> bool:
         if is_plural_phrase(subject) or (after == "of" and forms["third"] != "consist"):
             return False
         return not is_noun(word) or opens_object or not _may_be_the_verb(words, at + 1)
+    if is_noun(word) and "third" in verb_forms(after) and not is_noun(after):
+        return False
     if "past" in forms:
         return "participle" not in forms or after != "by"
     return "base" in forms and (before in ("they", "we") or is_plural_phrase(subject)) and after != "of"
 
 
 def _can_end_subject(word: str) -> bool:
-    if word in ("it", "they", "he", "she", "we"):
+    if word in _SUBJECT_PRONOUNS:
         return True
     if word in FUNCTION_WORDS or without_possessive(word) != word:
         return False
-    return is_noun(word) or is_plural(word) or not (is_common(word) or (word.isalpha() and is_number(word)))
+    return is_proper(word) or is_noun(word) or is_plural(word) or not (is_common(word) or (word.isalpha() and is_number(word)))
 
 
 def _may_be_the_verb(words: Words, at: int) -> bool:

@@ -8,12 +8,12 @@ from msgspec import structs
 from ....core.lessons import Fact, FactJob, Lesson, LessonTask
 from ....core.vocabulary import Vocabulary
 from .altering import altered
-from .asking import Asked
+from .asked import Asked
 from .comparing import compare
 from .placing import follow_up, placed
 from .relations import Relation, spoken_date
 from .tokens import Words, text, written
-from .words import DOERS
+from .verbs import DOERS
 
 _MOST_VALUES = 6
 

@@ -2,37 +2,47 @@
 
 import re
 
-from .asking import Asked
+from .asked import Asked
 from .clauses import Clause
 from .scene import Scene
 from .tokens import Words, bare_name, capitalised, text
 from .wordings import BLANK, pick
+from .words import CONDITIONS
 
-_SOURCED = ("according to {source}, {question}", "in {source}, {question}", "going by {source}, {question}")
+_QUESTION_OPENERS = ("wh", "how", "must", "should", "is ", "are ", "does", "will", "to ", "for ", "by ", "in ", "on ")
 
 
-def placed(wording: str, frame: Words, source: str, place: int) -> str:
-    """The wording, with the clause's frame and the source each where they read well."""
+
+def source_phrase(source: str, scene: Scene) -> str:
+    return f"in the case of {source}" if source == text(scene.topic) else f"according to {source}"
+
+
+def placed(wording: str, frame: Words, setting: str, place: int) -> str:
+    """The wording, with the clause's frame and the source phrase each where they read well."""
     plain_question = wording.endswith("?") and ". " not in wording and BLANK not in wording
     if frame and BLANK in wording:
         opening, mark, sentence = re.split(r"([:?] )", wording, maxsplit=1)
-        sentence = (
-            sentence[0].lower() + sentence[1:] if sentence.split()[0] in ("The", "A", "An") else sentence
-        )
+        if sentence.split()[0] in ("The", "A", "An"):
+            sentence = sentence[0].lower() + sentence[1:]
         wording = f"{opening}{mark}{capitalised(text(frame))}, {sentence}"
-    elif frame and (place % 2 or not plain_question or "," in wording or frame[0] == "to"):
+    elif frame and (place % 2 or not plain_question or "," in wording or frame[0] not in CONDITIONS):
         wording = f"{text(frame)}, {wording}"
-        return capitalised(f"{wording[:-1]}, according to {source}{wording[-1]}" if source else wording)
+        return capitalised(f"{wording[:-1]}, {setting}{wording[-1]}" if setting else wording)
     elif frame:
         wording = f"{wording[:-1]} {text(frame)}?"
-    if source and plain_question and place % 3 == 1:
-        wording = f"{wording[:-1]}, according to {source}?"
-    elif source and wording.startswith("I "):
-        wording = f"I am reading {source}. {wording}"
-    elif source:
-        template = _SOURCED[0] if place == 0 or not plain_question else pick(_SOURCED, wording)
-        wording = template.format(source=source, question=wording)
-    return capitalised(wording)
+    if not setting:
+        return capitalised(wording)
+    source = setting.removeprefix("according to ")
+    if not wording.startswith(_QUESTION_OPENERS) or BLANK in wording:
+        if BLANK in wording and source != setting:
+            return capitalised(re.sub(r"([:?] )", lambda mark: f", based on {source}{mark[1]}", wording, count=1))
+        first, stop, more = wording.partition(". ")
+        return capitalised(f"{first}, {setting}. {more}" if stop and wording.startswith("I ") else f"{wording[:-1]}, {setting}{wording[-1]}")
+    if place % 3 == 1:
+        return capitalised(f"{wording[:-1]}, {setting}?")
+    if place and source != setting:
+        setting = pick((setting, f"based on {source}"), wording)
+    return capitalised(f"{setting}, {wording}")
 
 
 def follow_up(asked: Asked, clause: Clause, scene: Scene) -> str:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 
 from ....core.lessons import Fact, KnownName, TeachJob
 from ....core.vocabulary import Vocabulary
-from .asking import Asked, ask_about, attribute_questions
+from .asked import Asked
+from .asking import ask_about
 from .clauses import Clause, with_predicate
+from .describing import attribute_questions
 from .lexicon import inflect, is_noun, is_plural, plural_of, verb_forms
 from .scene import NUMBERED, Scene
 from .tokens import Words, text
@@ -44,6 +46,12 @@ def _phrase(names: Sequence[tuple[str, str, str]]) -> Words:
     return phrases[0] if len(phrases) == 1 else (listing([text(each) for each in phrases]),)
 
 
+def _cased(label: str, evidence: str) -> str:
+    """With the capitals of an acronym, which a predicate has lost."""
+    acronyms = {word.lower(): word for word in re.findall(r"\b[A-Z]{2,}\b", evidence)}
+    return " ".join(acronyms.get(word, word) for word in label.split())
+
+
 @dataclass(frozen=True)
 class Relation:
     subject: Words
@@ -68,8 +76,8 @@ class Relation:
 
         reads, label = predicate.reads, ""
         if reads.startswith("The ") and reads.endswith(" of {subject} is {object}"):
-            label = predicate.label
-            last = label.split()[-1]
+            label = _cased(predicate.label, first.evidence)
+            last = label.split()[-1].lower()
             if _ISO_DATE.fullmatch(first.object) and not is_noun(label) and "participle" in verb_forms(label):
                 reads, label = f"{{subject}} was {label} in {{object}}", ""
             elif not is_noun(last) or last in FUNCTION_WORDS:

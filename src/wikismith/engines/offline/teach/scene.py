@@ -1,138 +1,113 @@
-"""What a document has said so far: enough to put names in place of "it", "she" and "the bridge"."""
+"""What a document has said so far: what kind of thing each name is, and what is being talked about."""
 
 import re
 
 from ....core.lessons import TeachJob
 from .clauses import Clause
 from .lexicon import is_common, is_noun
-from .tokens import Words, bare_name, head, head_end, is_proper, without_possessive
-from .words import ARTICLES, DOCUMENT_NOUNS, FUNCTION_WORDS, PERSON_NOUNS, PLACE_NOUNS, listed
+from .nouns import DOCUMENT_NOUNS, KINDS, PLACE_NOUNS, is_person_noun
+from .tokens import Words, bare_name, head, is_proper, owner_in
+from .words import ARTICLES, listed
 
 NUMBERED = re.compile(r"([A-Z]{2,})[ -]?\d+")
-_PROFESSION = re.compile(r"\w{3,}(?:ist|ician|ographer|maker|smith|wright)")
-_EMPTY_NOUNS = listed("kind type sort form part one member name way thing example set group")
-_BY_CATEGORY = {"person": "person", "place": "place", "organisation": "organisation", "system": "system"}
-_AFTER_EMPTY_IT = listed("to that whether if")
-
-
-def is_person_noun(noun: str) -> bool:
-    return noun in PERSON_NOUNS or noun.removesuffix("s") in PERSON_NOUNS or bool(_PROFESSION.fullmatch(noun))
+_EMPTY_NOUNS = listed("kind type sort form part one member name way thing example set group home")
+_LEADING_NOUNS = {"river": "river", "lake": "lake", "mount": "mountain", "isle": "island", "port": "port"}
+_CATEGORIES = listed("person place organisation system")
+_INSIDE_A_SENTENCE = re.compile(r"(?<=[a-z,] )[^\W\d][\w-]*")
 
 
 class Scene:
     def __init__(self, job: TeachJob) -> None:
-        self.names = {each.surface for each in job.names if is_proper(each.name)}
-        self._categories = {each.name: each.category for each in job.names}
-        self._categories |= {each.surface: each.category for each in job.names}
-        self._full_names = {
+        inside = set(_INSIDE_A_SENTENCE.findall(" \n".join(each.text for each in job.statements)))
+        # A word that this document spells in lower case is capitalised only to open a sentence.
+        self.common = {word.capitalize() for word in inside if word.islower()} - inside
+        self.names = {each.surface for each in job.names if is_proper(each.name)} - self.common
+        self.names |= {word for word in inside if word.istitle() and not is_common(word.lower())}
+        self.categories = {name: each.category for each in job.names for name in (each.name, each.surface)}
+        self.full_names = {
             each.surface: each.name
             for each in job.names
             if each.category == "person" and each.surface in each.name.split()
         }
-        self._nouns: dict[str, str] = {}  # what each name has been said to be
-        self._subject: Words = ()  # of the sentence before
-        self._person: Words = ()
-        self.topic: Words = (job.title,) if job.title_is_topic else ()
+        self.nouns: dict[str, str] = {}  # what each name has been said to be
 
         numbered = NUMBERED.fullmatch(job.title)
-        self.numbered = bool(numbered)
+        self.numbered = bool(numbered)  # a proposal or a record, whose statements hold only within it
         self.document = job.title if numbered else f'"{job.title}"' if job.title else ""
-        self._document_nouns = DOCUMENT_NOUNS | ({numbered[1]} if numbered else set())
+        self.document_nouns = DOCUMENT_NOUNS | ({numbered[1]} if numbered else set())
         if self.document:
-            self._nouns[self.document] = numbered[1] if numbered else "document"
+            self.nouns[self.document] = numbered[1] if numbered else "document"
+        self._title = job.title
+        self.topic: Words = (job.title,) if job.title_is_topic and not numbered else ()
+        self.restart()
+
+    def restart(self) -> None:
+        """Back to the top, keeping what has been learned about names."""
+        self.subject: Words = ()  # of the sentence before
+        self.person: Words = ()
+        self.thing = self.topic  # the last subject with a name, people aside
+        self.at_the_top = True
 
     def noun_for(self, phrase: Words) -> str:
         """What kind of thing a name stands for: "bridge", "person". Empty if that is not known."""
         name = bare_name(phrase) or " ".join(phrase)
-        if name in self._nouns:
-            return self._nouns[name]
+        if name in self.nouns:
+            return self.nouns[name]
         if numbered := NUMBERED.fullmatch(name):
-            return numbered[1] if numbered[1] in self._document_nouns else ""
-        category = self._categories.get(name, "")
-        parts = name.lower().split()
-        if category != "person" and len(parts) > 1 and bare_name(phrase):
-            if parts[0] in listed("river lake mount isle") or (parts[1] == "of" and is_noun(parts[0])):
-                return {"mount": "mountain", "isle": "island"}.get(parts[0], parts[0])
-            if parts[-1] in PLACE_NOUNS or (phrase[0] == "the" and _names_its_kind(parts)):
-                return parts[-1]
-        return _BY_CATEGORY.get(category, "")
+            return numbered[1] if numbered[1] in self.document_nouns else ""
+        category = self.categories.get(name, "")
+        if category != "person" and bare_name(phrase) and (noun := _noun_in_name(name)):
+            return noun
+        return category if category in _CATEGORIES else ""
 
     def is_person(self, phrase: Words) -> bool:
         if name := bare_name(phrase):
-            return self._categories.get(name) == "person" or is_person_noun(self._nouns.get(name, ""))
-        if phrase and all(word in (",", "and") or is_proper(word) for word in phrase):
+            noun = self.noun_for(phrase)
+            if self.categories.get(name) == "person" or noun:
+                return self.categories.get(name) == "person" or is_person_noun(noun)
+            return len(phrase) == 1 and not self.categories.get(name) and _sounds_personal(name)
+        if len(phrase) > 1 and all(word in (",", "and") or is_proper(word) for word in phrase):
             return self.is_person(phrase[:1]) or self.is_person(phrase[-1:])
-        return is_person_noun(head(phrase)) or (
-            len(phrase) > 1 and is_proper(phrase[-1]) and is_person_noun(phrase[-2])
-        )
+        titled = len(phrase) > 1 and is_proper(phrase[-1]) and is_person_noun(phrase[-2])
+        return titled or is_person_noun(head(phrase))
 
-    def resolve(self, words: Words) -> Words:
-        words = tuple(self._full_names.get(word, word) for word in self._name_the_document(words))
-        for start in (0, *(at + 1 for at, word in enumerate(words[:8]) if word == ",")):
-            if resolved := self._resolve_opening(words[start:]):
-                return words[:start] + resolved
-        return self._name_the_topic(words)
+    def learn_person(self, phrase: Words) -> None:
+        name = bare_name(phrase)
+        self.categories[name] = "person"
+        if len(parts := name.split()) > 1 and parts[-1].istitle():
+            self.full_names.setdefault(parts[-1], name)
 
-    def _name_the_document(self, words: Words) -> Words:
-        for at, word in enumerate(words[:-1]):
-            noun = without_possessive(words[at + 1])
-            own = word == "this" or (word == "the" and noun.isupper())
-            if own and noun in self._document_nouns and self.document:
-                named = self.document + words[at + 1][len(noun) :]
-                return (*words[:at], named, *self._name_the_document(words[at + 2 :]))
-        return words
-
-    def _resolve_opening(self, words: Words) -> Words:
-        opener = words[0] if words else ""
-        if opener in ("he", "she", "his", "her"):
-            meant = self._person or (self._subject if not self.noun_for(self._subject) else ())
-        elif opener in ("it", "its") and not self.is_person(self._subject):
-            empty = (
-                opener == "it" and not _AFTER_EMPTY_IT.isdisjoint(words[2:7]) and not bare_name(self._subject)
-            )
-            empty |= words[1:2] in (("is",), ("would",), ("should",)) and not _AFTER_EMPTY_IT.isdisjoint(
-                words[2:6]
-            )
-            meant = () if empty else self._subject
-        else:
-            return ()
-        if not meant:
-            return ()
-        if opener in ("he", "she", "his", "her"):
-            self._categories[bare_name(meant)] = "person"
-        possessive = opener in ("its", "his", "her")
-        return (*meant[:-1], meant[-1] + "'s" * possessive, *words[1:])
-
-    def _name_the_topic(self, words: Words) -> Words:
-        """ "The bridge", in an article on a bridge."""
-        if not self.topic:
-            return words
-        nouns = {self.noun_for(self.topic), self.topic[-1].lower().split()[-1]} - {"", "person"}
-        for at, word in enumerate(words[:-1]):
-            noun, after = without_possessive(words[at + 1]), words[at + 2 : at + 3]
-            modifies = bool(after) and noun == words[at + 1] and at > 0 and after[0] not in FUNCTION_WORDS
-            if word == "the" and noun in nouns and after != ("of",) and not modifies:
-                named = self.topic[-1] + words[at + 1][len(noun) :]
-                return (*words[:at], *self.topic[:-1], named, *words[at + 2 :])
-        return words
-
-    def remember(self, clauses: list[Clause]) -> None:
+    def remember(self, words: Words, clauses: list[Clause]) -> None:
         subject = clauses[0].subject if clauses else ()
-        owner = next((at for at, word in enumerate(subject) if without_possessive(word) != word), None)
-        if owner is not None:
-            subject = (*subject[:owner], without_possessive(subject[owner]))
-        self._subject = subject if bare_name(subject) or subject == (self.document,) else ()
-        if self.topic and bare_name(subject) == bare_name(self.topic):
-            self.topic = subject  # with its article, if it takes one
+        self.subject = owner_in(subject) or subject
         for clause in clauses:
             if clause.lemma == "be" and clause.rest[:1] and clause.rest[0] in ARTICLES:
-                noun = clause.rest[head_end(clause.rest) - 1]
+                noun = head(clause.rest)
                 if (name := bare_name(clause.subject)) and is_noun(noun) and noun not in _EMPTY_NOUNS:
-                    self._nouns.setdefault(name, noun)
-        if self.is_person(self._subject):
-            self._person = self._subject
+                    self.nouns.setdefault(name, noun)
+        name = bare_name(self.subject)
+        opens_with_it = self.at_the_top and not self.numbered and name and (not self._title or name in self._title)
+        if opens_with_it or (name and name == bare_name(self.topic)):
+            self.topic = self.subject  # with its article, if it takes one
+        self.at_the_top = False
+        if name and self.is_person(self.subject):
+            self.person = self.subject
+            if self.subject == self.topic:
+                self.learn_person(self.subject)
+        elif name:
+            self.thing = self.subject
+        elif not clauses and any(self.is_person((word,)) for word in words if (word,) != self.person and is_proper(word)):
+            self.person = ()  # someone else may have taken the floor
 
 
-def _names_its_kind(parts: list[str]) -> bool:
-    """True of "the Forth Bridge", but not of "the Golden Hind"."""
-    return is_noun(parts[-1]) and not is_common(parts[0])
+def _noun_in_name(name: str) -> str:
+    first, *others = name.lower().split()
+    if others and first in _LEADING_NOUNS:
+        return _LEADING_NOUNS[first]
+    noun = first if others[:1] == ["of"] else others[-1] if others else ""
+    return noun if noun in KINDS or noun in PLACE_NOUNS else ""
+
+
+def _sounds_personal(name: str) -> bool:
+    parts = name.split()
+    return 1 < len(parts) < 4 and all(part.istitle() and not is_common(part.lower()) for part in parts)

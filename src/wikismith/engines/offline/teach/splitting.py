@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .clauses import Clause, is_verbal_adverb, parse_clause, with_predicate
-from .lexicon import is_adjective, is_noun, verb_forms
+from .lexicon import inflect, is_adjective, is_noun, verb_forms
 from .tokens import Words, bare_name, head_end, is_date, is_number, is_proper
 from .words import (
     ARTICLES,
     AUXILIARIES,
     CONDITIONS,
     DETERMINERS,
+    FUNCTION_WORDS,
+    POSSESSIVES,
     PREPOSITIONS,
     RELATIVES,
     SUBORDINATORS,
@@ -29,13 +31,24 @@ def simple_clauses(words: Words) -> list[Clause]:
     frame, words = _take_frame(words)
     aside, words = _take_aside(words)
     main = parse_clause(words)
-    if main is None:
+    if main is None or (frame and not _is_frame(frame)):
         return []
     if frame and "participle" in verb_forms(frame[0]):
         aside, frame = frame, ()
-    clauses = list(_coordinated(replace(main, frame=frame)))
+    described: list[Clause | None] = []
+    if bare_name(aside):
+        # "Its mayor, Greta Olm, was elected" says who the mayor is, and then speaks of her.
+        described = [with_predicate(main.subject, ("was" if main.past and main.lemma == "be" else "is", *aside))]
+        main, aside = replace(main, subject=aside), ()
+    clauses = [*filter(None, described), *_coordinated(replace(main, frame=frame))]
     clauses += _said_of(main.subject, aside, main.past)
     return [each for clause in clauses for each in (clause, *_inside_description(clause))]
+
+
+def _is_frame(frame: Words) -> bool:
+    """False if the comma that ended it was a list's, or the sentence's own verb came before it."""
+    opens_clause = frame[0] in SUBORDINATORS and frame[1:2] != ("per",)
+    return len(frame) > 1 and frame[-1] not in FUNCTION_WORDS and (opens_clause or (AUXILIARIES.isdisjoint(frame) and frame[:2] != ("to", "say")))
 
 
 def _take_frame(words: Words) -> tuple[Words, Words]:
@@ -52,9 +65,10 @@ def _take_frame(words: Words) -> tuple[Words, Words]:
 def _take_aside(words: Words) -> tuple[Words, Words]:
     """What stands between commas after a name: "Ada Byron, a mathematician, wrote"."""
     commas = [at for at, word in enumerate(words) if word == ","]
-    if len(commas) > 1 and bare_name(words[: commas[0]]):
+    if len(commas) > 1 and commas[0] <= 6:
         name, aside, rest = words[: commas[0]], words[commas[0] + 1 : commas[1]], words[commas[1] + 1 :]
-        if aside and with_predicate(name, rest):
+        describes = bare_name(name) or (bare_name(aside) and not parse_clause(name))
+        if name and aside and describes and with_predicate(name, rest):
             return aside, name + rest
     return (), words
 
@@ -65,7 +79,7 @@ def _coordinated(clause: Clause) -> Iterator[Clause]:
         after = rest[at + 1 :]
         if word in RELATIVES or word in SUBORDINATORS - PREPOSITIONS:
             break
-        if word in ("and", "but") and at and (second := _second_clause(clause, after, rest[at - 1] == ",")):
+        if word in ("and", "but") and at and (second := _second_clause(clause, after, rest[at - 1])):
             yield _without_tail(replace(clause, rest=rest[:at]))
             yield from _coordinated(second)
             return
@@ -79,21 +93,25 @@ def _coordinated(clause: Clause) -> Iterator[Clause]:
     yield _without_tail(clause)
 
 
-def _second_clause(first: Clause, words: Words, after_comma: bool) -> Clause | None:
+def _second_clause(first: Clause, words: Words, last: str) -> Clause | None:
     if len(words) < 2:
         return None
     opener = words[1] if is_verbal_adverb(words[0]) else words[0]
     forms = verb_forms(opener)
     if first.passive and "participle" in forms and words[1] in PREPOSITIONS:
         return with_predicate(first.subject, first.helpers + words) if not first.negated else None
-    takes_object = words[1] in DETERMINERS or not words[1].islower() or words[1] in PREPOSITIONS - {"of"}
+    takes_object = words[1] in DETERMINERS or is_number(words[1]) or words[1] == "them" or not words[1].islower() or words[1] in PREPOSITIONS - {"of"}
     finite = ("third" in forms or "past" in forms) and not first.modal
     if opener in AUXILIARIES or (finite and (takes_object or not (is_noun(opener) or "participle" in forms))):
-        if is_noun(opener) and opener not in AUXILIARIES and words[1] in PREPOSITIONS:
+        if is_noun(opener) and opener not in AUXILIARIES and words[1] in PREPOSITIONS and not is_proper(last):
             return None
         second = with_predicate(first.subject, words)
         return second and replace(second, frame=first.frame if first.modal else ())
-    if after_comma or opener in ("it", "its", "he", "she", "they", "his", "her", "their"):
+    if "gerund" in forms and first.passive and is_proper(words[1]):
+        return with_predicate(first.subject, (inflect(forms["gerund"], "third"), *words[1:]))
+    if opener in ("it", "he", "she") and bare_name(first.subject):
+        return with_predicate(first.subject, words[1:])
+    if last == "," or opener in ARTICLES | POSSESSIVES or not AUXILIARIES.isdisjoint(words[1:5]):
         second = parse_clause(words)
         return second and replace(second, frame=first.frame if first.modal else ())
     return None

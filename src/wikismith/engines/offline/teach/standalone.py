@@ -1,8 +1,15 @@
 """Whether words mean the same to someone who has not read the document."""
 
+import re
+
 from .lexicon import is_common, is_plural, verb_forms
-from .tokens import Words, content_words, head_end, is_literal, is_number, is_proper, without_possessive
-from .words import FUNCTION_WORDS, POINTERS, POSSESSIVES, PREPOSITIONS, PRONOUNS, VAGUE
+from .nouns import is_person_noun
+from .tokens import Words, content_words, is_literal, is_number, is_proper, without_possessive
+from .words import DETERMINERS, FUNCTION_WORDS, POINTERS, POSSESSIVES, PREPOSITIONS, PRONOUNS, VAGUE, listed
+
+_RELATIVE_TIME = listed("week month year day morning time section paragraph step")
+_NOT_A_SUBJECT = listed("that what how whether why only even not and or but so also")
+_AGENT = re.compile(r"\w{4,}(?:er|or)|\w+end|client|index|repository|council|committee|board")
 
 
 def points_elsewhere(words: Words) -> bool:
@@ -10,21 +17,20 @@ def points_elsewhere(words: Words) -> bool:
         after = words[at + 1] if at + 1 < len(words) else ""
         if word in POINTERS or (word == "such" and after != "as"):
             return True
-        if (
-            word in ("above", "below", "earlier")
-            and after not in ("the", "a")
-            and not is_number(after or "-")
-        ):
+        if word in ("above", "below", "earlier") and after not in ("the", "a") and not is_number(after or "-"):
             return True
-        if word == "that" and at and words[at - 1] in PREPOSITIONS - {"as", "than"}:
+        if word in ("next", "last", "that") and after in _RELATIVE_TIME:
+            return True
+        if word == "that" and (not after or (at and words[at - 1] in PREPOSITIONS - {"as", "than"})):
             return True
     return False
 
 
 def is_clear(words: Words, *, has_antecedent: bool = False) -> bool:
     """Fit to stand in a question. After a subject, a pronoun can mean that subject."""
-    unclear = PRONOUNS - POSSESSIVES if has_antecedent else PRONOUNS
-    return not points_elsewhere(words) and unclear.isdisjoint(words) and VAGUE.isdisjoint(words)
+    unclear = PRONOUNS - POSSESSIVES - {"it", "they"} if has_antecedent else PRONOUNS
+    compares = any(word in VAGUE and words[at - 1 : at] == ("the",) for at, word in enumerate(words))
+    return not points_elsewhere(words) and unclear.isdisjoint(words) and not compares
 
 
 def is_distinctive(word: str) -> bool:
@@ -37,33 +43,15 @@ def is_distinctive(word: str) -> bool:
 
 def is_identifiable(subject: Words) -> bool:
     """False for "the field" and "that tool", which only the text around them can identify."""
-    if not is_clear(subject) or subject[0] in (
-        "that",
-        "what",
-        "how",
-        "whether",
-        "why",
-        "only",
-        "even",
-        "not",
-    ):
+    first, named = subject[0], any(is_proper(word) or is_literal(word) for word in subject)
+    if not is_clear(subject) or first in _NOT_A_SUBJECT or not VAGUE.isdisjoint(subject[:2]):
         return False
-    if any(is_proper(word) or is_literal(word) for word in subject):
+    if "base" in verb_forms(first) and subject[1:2] and (subject[1] in DETERMINERS or is_literal(subject[1])):
+        return False  # an order
+    if named:
         return True
-    if subject[0] in ("the", "all", "each", "any", "every"):
-        return len(content_words(subject)) >= 2 and subject[1] not in (
-            "new",
-            "current",
-            "first",
-            "only",
-            "main",
-        )
-    if len(subject) == 1:
-        return is_plural(subject[0]) or is_distinctive(subject[0])
-    # A bare verb opens an order, not a subject.
-    return (
-        subject[0] in ("a", "an")
-        or "base" not in verb_forms(subject[0])
-        or (head_end(subject) > 1
-        and subject[1] not in FUNCTION_WORDS)
-    )
+    if first in ("the", "all", "each", "any", "every", "a", "an"):
+        if len(subject) == 2:
+            return first != "the" or is_person_noun(subject[1]) or bool(_AGENT.fullmatch(subject[1]))
+        return len(content_words(subject)) >= 2 and subject[1] not in ("new", "current", "first", "only")
+    return len(subject) > 1 or is_plural(first) or is_distinctive(first)

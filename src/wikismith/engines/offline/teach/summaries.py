@@ -15,13 +15,13 @@ def summaries(lessons: list[Lesson], scene: Scene) -> Iterator[Lesson]:
     for lesson in lessons:
         if lesson.task == "definition":
             introduced.add(lesson.subject)
-        if lesson.subject and lesson.subject in introduced:
+        if lesson.subject and lesson.subject in introduced and lesson.short_answer not in ("Yes", "No"):
             by_subject[lesson.subject].setdefault(lesson.statement, lesson)
     for subject, statements in by_subject.items():
         chosen = list(statements.values())[:_MOST_SENTENCES]
         if len(chosen) < 2:
             continue
-        answer = " ".join(lesson.statement for lesson in chosen)
+        answer = " ".join([chosen[0].statement, *(lesson.answer for lesson in chosen[1:])])
         name = f"the {subject}" if answer.startswith(f"The {subject}") else subject
         yield Lesson(
             "summary",

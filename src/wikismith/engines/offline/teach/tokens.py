@@ -9,9 +9,12 @@ from .words import (
     CONJUNCTIONS,
     FUNCTION_WORDS,
     NUMBER_WORDS,
+    POINTERS,
     PREPOSITIONS,
+    PRONOUNS,
     RELATIVES,
     SUBORDINATORS,
+    VAGUE,
 )
 
 Words = tuple[str, ...]
@@ -24,11 +27,13 @@ _TOKEN = re.compile(rf"""{_DATE}|(?:`[^`]*`|"[^"]*"|“[^”]*”|(?<=\d),(?=\d{
 _NUMBER = re.compile(r"[$£€]?\d[\d,]*(?:\.\d+)?%?")
 _KEYWORDS = re.compile(r"MUST|SHOULD|SHALL|MAY|NOT|REQUIRED|RECOMMENDED|OPTIONAL")
 _NAME_JOINERS = frozenset({"of", "de", "van", "von", "der", "da", "di", "la", "du", "del", "&"})
+_NOT_LABELS = frozenset({"use", "lack", "majority", "rest", "absence", "presence"})
 _LONGEST_NAME = 7
+_NEVER_NAMES = FUNCTION_WORDS | POINTERS | PRONOUNS | VAGUE
 _CONTRACTIONS = {"can't": ("can", "not"), "cannot": ("can", "not"), "won't": ("will", "not")}
 
 
-def tokenise(sentence: str, names: Container[str]) -> Words:
+def tokenise(sentence: str, names: Container[str], common: Container[str] = ()) -> Words:
     words: list[str] = []
     for word in _TOKEN.findall(sentence):
         plain = word.replace("’", "'")
@@ -36,21 +41,21 @@ def tokenise(sentence: str, names: Container[str]) -> Words:
             words += _CONTRACTIONS.get(plain, (word[:-3], "not"))
         else:
             words.append(word.lower() if _KEYWORDS.fullmatch(word) else word)
-    if words and not _opens_with_name(words, names):
+    if words and not _opens_with_name(words, names, common):
         words[0] = words[0].lower()
     return tuple(_join_names(words, names))
 
 
-def _opens_with_name(words: list[str], names: Container[str]) -> bool:
+def _opens_with_name(words: list[str], names: Container[str], common: Container[str]) -> bool:
     first, lower = words[0], words[0].lower()
-    if lower in FUNCTION_WORDS or lower in NUMBER_WORDS:
-        return False
-    if first[1:] != lower[1:] or without_possessive(first) in names:
+    if first[1:] != lower[1:] or any(" ".join(words[:end]) in names for end in range(2, _LONGEST_NAME)):
         return True
-    if len(words) > 1 and words[1][0].isupper():
+    if lower in _NEVER_NAMES or is_number(lower) or is_literal(first):
+        return is_literal(first)
+    if without_possessive(first) in names or (words[1:] and words[1].istitle() and first not in common):
         return True
     stem = without_possessive(lower).split("-")[0]
-    return not (is_common(stem) or is_common(stem.removesuffix("s")) or stem in ("non", "pre"))
+    return not (first in common or is_common(stem) or is_common(stem.removesuffix("s")) or stem in ("non", "pre"))
 
 
 def _join_names(words: list[str], names: Container[str]) -> Iterable[str]:
@@ -115,6 +120,7 @@ def bare_name(phrase: Words) -> str:
     """The name, if the phrase is no more than that: "the Patient Heron", "Isle of Man"."""
     words = phrase[1:] if phrase[:1] == ("the",) else phrase
     named = len(words) == 1 or (len(words) == 3 and words[1] == "of")
+    named = named and without_possessive(words[-1]) == words[-1]
     return " ".join(words) if named and is_proper(words[0]) and is_proper(words[-1]) else ""
 
 
@@ -133,6 +139,26 @@ def head_end(phrase: Words) -> int:
 
 def head(phrase: Words) -> str:
     return phrase[head_end(phrase) - 1] if phrase else ""
+
+
+def label_and_owner(phrase: Words) -> tuple[Words, Words] | None:
+    """The two parts of "the roof of the mill" or "the mill's roof"."""
+    for at, word in enumerate(phrase[:-1]):
+        if without_possessive(word) != word:
+            label, owner = phrase[at + 1 :], (*phrase[:at], without_possessive(word))
+            break
+        if word == "of" and phrase[0] == "the":
+            label, owner = phrase[1:at], phrase[at + 1 :]
+            break
+    else:
+        return None
+    plain = 0 < len(label) <= 4 and all(word not in FUNCTION_WORDS or word in ("first", "best") for word in label)
+    return (label, owner) if plain and is_noun(label[-1]) and label[-1] not in _NOT_LABELS else None
+
+
+def owner_in(phrase: Words) -> Words:
+    parts = label_and_owner(phrase)
+    return parts[1] if parts and bare_name(parts[1]) else ()
 
 
 def is_plural_phrase(phrase: Words) -> bool:

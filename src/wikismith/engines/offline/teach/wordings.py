@@ -9,10 +9,11 @@ from dataclasses import replace
 import xxhash
 
 from .clauses import Clause
-from .gaps import Gap
+from .gap import Gap
 from .lexicon import inflect
 from .tokens import Words, bare_name, text
-from .words import DOERS, OBJECTLESS_VERBS, PREPOSITIONS, SYNONYMS
+from .verbs import DOERS, OBJECTLESS_VERBS, SYNONYMS
+from .words import PREPOSITIONS
 
 BLANK = "____"
 _SHORT = 12  # words; a longer question with its question word at the end is hard to follow
@@ -68,8 +69,11 @@ def about_the_rest(clause: Clause, gap: Gap) -> Iterator[str]:
     ask, *other_asks = gap.asks
     left = (*gap.before, *gap.stand_in, *gap.after)
     others = paraphrases(clause)
-    yield f"{text([ask], clause.inverted(), left)}?"
     yield from _by_agent(clause, gap)
+    yield f"{text([ask], clause.inverted(), left)}?"
+    if gap.lead and bare_name(gap.before) and _can_be_passive(clause):
+        be, *verbs = _passive_verbs(clause)
+        yield from (f"{text([each, be], gap.before, verbs)}?" for each in gap.asks[:2])
     for number, other in enumerate(others[:2]):
         yield f"{text([gap.asks[(number + 1) % len(gap.asks)]], other.inverted(), left)}?"
     for other_ask in other_asks:
@@ -82,7 +86,7 @@ def about_the_rest(clause: Clause, gap: Gap) -> Iterator[str]:
         fronted = (gap.before[-1], "whom" if ask == "who" else gap.asks[-1])
         yield f"{text(fronted, clause.inverted(), gap.before[:-1], gap.after)}?"
     if ask == "what" and not gap.before and not gap.lead and _can_be_passive(clause):
-        yield f"{text([ask], _passive_verbs(clause, plural=False), ['by'], clause.subject, gap.after)}?"
+        yield f"{text([ask], _passive_verbs(clause), ['by'], clause.subject, gap.after)}?"
     whole = (*clause.stated(), *gap.before)
     if len(whole) <= _SHORT and not gap.after and not clause.frame and ask not in ("why", "how"):
         in_place = "whom" if ask == "who" else gap.asks[1] if gap.lead and other_asks else ask
@@ -96,37 +100,31 @@ def about_the_rest(clause: Clause, gap: Gap) -> Iterator[str]:
 
 
 def about_the_subject(clause: Clause, asks: Sequence[str], noun: str) -> Iterator[str]:
-    """Questions for the subject. The caller has made the verb singular where `asks` needs that."""
+    """Questions for a singular subject."""
     ask, typed = asks[0], asks[-1]
+    relative = "who" if ask == "who" else "that"
     predicate = (*clause.verbs, *clause.rest)
-    others = [(*other.verbs, *other.rest) for other in paraphrases(clause)]
+    others = [(*other.verbs, *other.rest) for other in paraphrases(clause)] or [predicate]
     yield f"{text([ask], predicate)}?"
-    if typed != ask:
-        yield f"{text([typed], others[0] if others else predicate)}?"
+    yield f"{text([typed], others[0])}?"
     if bare_name(clause.rest) and _can_be_passive(clause):
-        be, *verbs = _passive_verbs(clause, plural=False)
-        yield f"{text([typed, be], clause.rest, verbs, ['by'])}?"
+        be, *verbs = _passive_verbs(clause)
+        yield f"{text([ask, be], clause.rest, verbs, ['by'])}?"
         if clause.lemma in DOERS and ask == "who":
             yield f"{text([ask, be, 'the', DOERS[clause.lemma], 'of'], clause.rest)}?"
+    by_a_name = clause.rest[0] == "by" and len(clause.rest) <= 4 and is_proper(clause.rest[-1])
+    if by_a_name and clause.passive and (active := _active(clause, clause.rest[1:])):
+        yield f"{text([ask], active.inverted())}?"
+        yield f"{text(active.stated(), [typed])}?"
+        yield request(text(["who" if ask == "who" else "what"], active.stated()))
     if noun:
-        yield f"{text(['name the', noun, 'who' if ask == 'who' else 'that'], predicate)}."
-    if (
-        len(clause.rest) > 1
-        and clause.rest[0] in PREPOSITIONS
-        and bare_name(clause.rest[1:])
-        and clause.passive
-    ):
-        if clause.rest[0] == "by" and (active := _active(clause, clause.rest[1:])):
-            yield f"{text([typed], active.inverted())}?"
-            yield f"{text(active.stated(), [typed])}?"
-            yield request(text([ask], active.stated()))
-    if not ask.startswith("how"):
-        yield f"{text([ask, 'was' if clause.past else 'is', 'it that'], others[-1] if others else predicate)}?"
+        yield f"{text(['name the', noun, relative], predicate)}."
     yield cloze((BLANK,), predicate)
     if noun:
-        named = ("what is the name of the", noun, "who" if ask == "who" else "that")
-        yield f"{text(named, others[-1] if others else predicate)}?"
-    if others:
+        yield f"{text(['what is the name of the', noun, relative], others[-1])}?"
+    if len(predicate) <= _SHORT and not clause.modal:
+        yield f"{text([ask, 'was' if clause.past else 'is', 'it that'], others[-1])}?"
+    if others[0] != predicate:
         yield request(text([ask], others[0]))
 
 
@@ -143,12 +141,12 @@ def yes_or_no(clause: Clause) -> Iterator[str]:
 
 def _by_agent(clause: Clause, gap: Gap) -> Iterator[str]:
     """ "Who founded X?" for "X was founded by Y"."""
-    if gap.before[-1:] != ("by",) or not clause.passive:
+    if gap.before[-1:] != ("by",) or not clause.passive or gap.asks[0] != "who":
         return
-    for number, variant in enumerate([clause, *paraphrases(clause)[:1]]):
-        if active := _active(variant, (gap.asks[number % len(gap.asks)],)):
+    for variant in (clause, *paraphrases(clause)[:1]):
+        if active := _active(variant, ("who",)):
             yield f"{text(active.stated(), clause.subject, gap.before[:-1], gap.after)}?"
-    if clause.lemma in DOERS and gap.asks[0] == "who" and bare_name(clause.subject):
+    if clause.lemma in DOERS and bare_name(clause.subject):
         yield f"{text(['who', 'was' if clause.past else 'is', 'the', DOERS[clause.lemma], 'of'], clause.subject)}?"
 
 
@@ -173,6 +171,6 @@ def _can_be_passive(clause: Clause) -> bool:
     return not stative and not clause.passive and clause.helpers in ((), (clause.modal,))
 
 
-def _passive_verbs(clause: Clause, plural: bool) -> Words:
+def _passive_verbs(clause: Clause) -> Words:
     be = (clause.modal, "be") if clause.modal else ("was",) if clause.past else ("is",)
     return (*be, inflect(clause.lemma, "participle"))

@@ -1,0 +1,104 @@
+"""Puts names in place of "it", "she", "this proposal" and "the company", where that is safe."""
+
+from .lexicon import is_noun, verb_forms
+from .nouns import KINDS
+from .scene import Scene
+from .standalone import is_identifiable
+from .tokens import Words, bare_name, is_literal, is_plural_phrase, is_proper, without_possessive
+from .words import ARTICLES, FUNCTION_WORDS, listed
+
+_AFTER_EMPTY_IT = listed("to that whether if")
+_ABOUT_A_PERSON = listed("he she his her")
+_NAMED_BY_HEADING = listed("field key table option hook file command attribute function method endpoint")
+_LONGEST_OPENING = 8
+_LONGEST_ANTECEDENT = 5
+
+
+def resolve(words: Words, scene: Scene, heading: str) -> Words:
+    words = tuple(_in_full(word, scene) for word in _name_the_document(words, scene))
+    if words[0] == "this" and words[1] in _NAMED_BY_HEADING and heading and " " not in heading:
+        if is_literal(heading) or "-" in heading:
+            return ("the", heading, *words[1:])
+    starts = [at + 1 for at, word in enumerate(words[:_LONGEST_OPENING]) if word == ","]
+    starts += [2] if words[0] in ("in", "on", "since") else []
+    for start in (0, *starts):
+        if resolved := _pronoun(words[start:], scene):
+            return _name_the_kind(words[:start] + resolved, scene)
+    return _name_the_kind(_object_pronoun(words, scene), scene)
+
+
+def _in_full(word: str, scene: Scene) -> str:
+    name = without_possessive(word)
+    return scene.full_names.get(name, name) + word[len(name) :]
+
+
+def _named(phrase: Words, replaced: str) -> Words:
+    possessive = replaced in ("its", "his", "her", "their") or without_possessive(replaced) != replaced
+    mark = "'" if phrase[-1].endswith("s") and phrase[-1].islower() else "'s"
+    return (*phrase[:-1], phrase[-1] + mark * possessive)
+
+
+def _name_the_document(words: Words, scene: Scene) -> Words:
+    for at, word in enumerate(words[:-1]):
+        noun = without_possessive(words[at + 1])
+        own = word == "this" or (word == "the" and noun.isupper() and at == 0)
+        if own and noun in scene.document_nouns and scene.document:
+            named = _named((scene.document,), words[at + 1])
+            return (*words[:at], *named, *_name_the_document(words[at + 2 :], scene))
+    return words
+
+
+def _pronoun(words: Words, scene: Scene) -> Words:
+    opener, before = words[0] if words else "", scene.subject
+    if opener in _ABOUT_A_PERSON:
+        fresh = bare_name(before) and len(before) == 1 and not scene.noun_for(before)
+        if meant := before if fresh and (" " in before[0] or not scene.person) else scene.person:
+            scene.learn_person(meant)
+    elif opener in ("it", "its", "they") and before and len(before) <= _LONGEST_ANTECEDENT:
+        named = bool(bare_name(before)) or before == (scene.document,)
+        stated_to_be = words[1:2] in (("is",), ("would",), ("should",), ("may",), ("seems",))
+        empty = opener == "it" and (stated_to_be or not named) and not _AFTER_EMPTY_IT.isdisjoint(words[2:7])
+        if named and scene.categories.get(bare_name(before)) == "person" or named and scene.noun_for(before) and scene.is_person(before):
+            before = scene.thing if scene.thing == scene.topic and not scene.is_person(scene.topic) else ()
+        agrees = bool(before) and (opener == "they") == (not named and is_plural_phrase(before))
+        meant = before if agrees and not empty and (named or is_identifiable(before)) else ()
+    else:
+        return ()
+    return (*_named(meant, opener), *words[1:]) if meant else ()
+
+
+def _object_pronoun(words: Words, scene: Scene) -> Words:
+    """ "Ada invented it", just after the thing was the subject."""
+    follows_verb = len(words) > 2 and words[2] == "it" and verb_forms(words[1]).keys() & {"past", "third"}
+    if follows_verb and is_proper(words[0]) and scene.thing and scene.thing == scene.subject != words[:1]:
+        return (*words[:2], *scene.thing, *words[3:])
+    return words
+
+
+def _name_the_kind(words: Words, scene: Scene) -> Words:
+    """ "The bridge", after a bridge was named."""
+    for at, word in enumerate(words[:-1] if not scene.numbered else ()):
+        noun, after = without_possessive(words[at + 1]), words[at + 2] if at + 2 < len(words) else ""
+        if word != "the" or after == "of" or not is_noun(noun):
+            continue
+        is_modifier = noun == words[at + 1] and after and after not in FUNCTION_WORDS
+        if is_modifier and not (at < 4 and verb_forms(after).keys() & {"third", "past"}):
+            continue
+        for thing in (scene.thing, scene.topic):
+            known = scene.noun_for(thing) if thing and not scene.is_person(thing) else None
+            unclaimed = known == "" and noun in KINDS and at == 0
+            if known is not None and (noun == known or known in KINDS.get(noun, ()) or unclaimed):
+                if bare_name(thing) not in scene.nouns:
+                    scene.nouns[bare_name(thing)] = noun
+                return (*words[:at], *_named(thing, words[at + 1]), *words[at + 2 :])
+    return words
+
+
+def belonging_to_topic(subject: Words, scene: Scene) -> Words:
+    """ "The roof", in an article that has spoken only of one mill, is that mill's."""
+    if not scene.topic or scene.thing != scene.topic or scene.is_person(scene.topic) or not 1 < len(subject) <= 4:
+        return subject
+    plain = all(word.islower() and word not in FUNCTION_WORDS and not is_literal(word) for word in subject[1:])
+    if subject[0] in ARTICLES - {"a", "an"} and plain and subject[-1] not in KINDS:
+        return (*subject, "of", *scene.topic)
+    return subject
