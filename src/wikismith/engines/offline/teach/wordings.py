@@ -11,7 +11,7 @@ import xxhash
 from .clauses import Clause
 from .gap import Gap
 from .lexicon import inflect
-from .tokens import Words, bare_name, text
+from .tokens import Words, bare_name, is_proper, text
 from .verbs import DOERS, OBJECTLESS_VERBS, SYNONYMS
 from .words import PREPOSITIONS
 
