@@ -105,6 +105,7 @@ def _supported(
         .agg(
             pl.col("held_out", "source_id").first(),
             evidence=pl.col("statement").first(),
+            from_header=(pl.col("block_kind") == "field").any(),
             claim_ids=pl.col("claim_id").sort(),
             sources=pl.col("path").unique().sort(),
             model=pl.col("model").unique().sort().str.join(","),
@@ -115,7 +116,10 @@ def _supported(
     for end in ("subject", "object"):
         categories = entities.select(**{f"{end}_id": "entity_id", f"{end}_category": "category"})
         facts = facts.join(categories, on=f"{end}_id", how="left")
-        facts = facts.with_columns(pl.col(f"{end}_category").fill_null(""))
+        # In prose, a title stands for the thing that the document is about.
+        category = pl.col(f"{end}_category")
+        is_text = (category != "document") | pl.col("from_header") | pl.col(end).str.contains(r"\d$")
+        facts = facts.with_columns(pl.when(is_text).then(category).fill_null(""))
         facts = facts.filter(~pl.col(f"{end}_id").is_in(unnamed.implode()).fill_null(False))
     return facts.with_columns(current=pl.col("status") == "current").sort(
         "subject", "predicate", "valid_to", "object", "edge_id", nulls_last=True

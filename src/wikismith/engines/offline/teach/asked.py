@@ -12,4 +12,5 @@ class Asked:
     wordings: list[str]
     answer: Words
     shown: Words  # the clause's words that the question gives away
+    framed: bool = True  # whether the clause's frame belongs in the question
     reply: str = ""  # opens the answer: "No."

@@ -10,6 +10,7 @@ from .describing import attributes, definition, identity
 from .fallbacks import conduct, how_many, polar, topic
 from .gap import Gap
 from .gaps import find_gaps
+from .quantities import is_time
 from .references import belonging_to_topic
 from .reversing import ask_for_owner, ask_for_subject
 from .scene import Scene
@@ -27,9 +28,10 @@ def prepared(clause: Clause, scene: Scene) -> Clause:
     """Without what ties it to the sentence before."""
     helpers = tuple(word for word in clause.helpers if word not in _CONNECTIVES)
     clause = replace(clause, helpers=helpers, subject=belonging_to_topic(clause.subject, scene))
-    if len(clause.frame) == 2 and is_date(clause.frame[1]):
+    if len(clause.frame) == 2 and is_time(clause.frame[1:]):
         return replace(clause, rest=clause.rest + clause.frame, frame=())
-    if len(clause.frame) > 3 and clause.frame[0] in _REASONS:
+    scenery = scene.topic and clause.frame[:1] not in (("if",), ("unless",), ("until",), ("before",)) and not clause.modal
+    if scenery or (len(clause.frame) > 3 and clause.frame[0] in _REASONS):
         return replace(clause, frame=())
     return clause
 
@@ -37,7 +39,7 @@ def prepared(clause: Clause, scene: Scene) -> Clause:
 def ask_about(clause: Clause, scene: Scene) -> list[Asked]:
     if not is_clear(clause.frame) or points_elsewhere(clause.rest):
         return []
-    found = list(how_many(clause))
+    found = list(how_many(clause, scene))
     if found or not (is_identifiable(clause.subject) or _is_identified_by_rest(clause, scene)):
         return found
     if clause.modal not in ("might", "could", "would"):
@@ -69,7 +71,7 @@ def _rest(clause: Clause, scene: Scene) -> Iterator[Asked]:
         shown = (*clause.stated(), *gap.before, *gap.after)
         enough = 2 if scene.topic else 3
         specific = any(map(is_distinctive, shown)) or len(content_words(shown + clause.frame)) >= enough
-        if not specific or not gap.answer or gap.answer[0] in PRONOUNS - POSSESSIVES:
+        if not specific or gap.answer in ((), (scene.document,)) or gap.answer[0] in PRONOUNS - POSSESSIVES:
             continue
         if not is_clear(gap.before + gap.after, has_antecedent=True):
             continue

@@ -4,7 +4,7 @@ import itertools
 from dataclasses import dataclass, replace
 
 from .lexicon import Form, inflect, is_adjective, is_adverb, is_common, is_noun, is_plural, verb_forms
-from .tokens import Words, is_number, is_plural_phrase, is_proper, text, without_possessive
+from .tokens import Words, is_date, is_number, is_plural_phrase, is_proper, text, without_possessive
 from .verbs import REPORTING_VERBS
 from .words import (
     ADVERBS,
@@ -15,13 +15,14 @@ from .words import (
     DETERMINERS,
     FUNCTION_WORDS,
     MODALS,
+    PARTICLES,
     PREPOSITIONS,
     RELATIVES,
     SUBORDINATORS,
 )
 
 _LONGEST_SUBJECT = 14
-_SUBJECT_PRONOUNS = frozenset({"it", "they", "he", "she", "we"})
+_SUBJECT_PRONOUNS = frozenset({"it", "they", "he", "she", "we", "there"})
 _BREAKS = (RELATIVES | SUBORDINATORS | {",", "but"}) - {"as", "than"}
 
 
@@ -110,11 +111,11 @@ def _is_plausible(clause: Clause) -> bool:
         if not has_relative and (after_noun or (before == "and" and "base" in verb_forms(word) and not is_plural(word))):
             return False
     if not clause.auxiliary:
-        named = any(is_proper(word) or is_number(word) for word in subject[-2:] + rest[:3])
+        named = is_proper(subject[-1]) or any(map(is_date, rest))
         participial = clause.form == "past" and "participle" in verb_forms(clause.verb) and rest[:1] and rest[0] in PREPOSITIONS
         if "gerund" in verb_forms(subject[0]) and not is_noun(subject[0]) and is_noun(clause.verb):
             return False
-        if participial and subject[0] not in _SUBJECT_PRONOUNS and not (named and len(subject) <= 4):
+        if participial and subject[0] not in _SUBJECT_PRONOUNS and not (named and len(subject) <= 6):
             return False
     own = itertools.takewhile(lambda word: word not in _BREAKS and word not in ("and", "or", "as", "than"), rest[:8])
     return clause.lemma in REPORTING_VERBS or (AUXILIARIES - {"have", "do"}).isdisjoint(own)
@@ -202,6 +203,8 @@ def _is_finite(words: Words, at: int, before_auxiliary: bool) -> bool:
         return not is_noun(word) or opens_object or not _may_be_the_verb(words, at + 1)
     if is_noun(word) and "third" in verb_forms(after) and not is_noun(after):
         return False
+    if word in ("named", "called") and subject[0] in ARTICLES and is_proper(after or "-"):
+        return False
     if "past" in forms:
         return "participle" not in forms or after != "by"
     return "base" in forms and (before in ("they", "we") or is_plural_phrase(subject)) and after != "of"
@@ -220,7 +223,7 @@ def _may_be_the_verb(words: Words, at: int) -> bool:
     if at >= len(words) - 1:
         return at >= len(words)
     word, after = words[at], words[at + 1]
-    if word in FUNCTION_WORDS or not verb_forms(word).keys() & {"base", "past"}:
+    if word in FUNCTION_WORDS or word in PARTICLES or not verb_forms(word).keys() & {"base", "past"}:
         return False
     if after in DETERMINERS or after in ("to", "that"):
         return True

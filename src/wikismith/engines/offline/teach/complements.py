@@ -23,7 +23,7 @@ _COLOURS = listed(
     "scarlet amber turquoise indigo"
 )
 _NOT_PLACES = listed("way manner form format terms order case context time style honour honor memory")
-_IDIOMS = listed("order general addition particular default case fact turn example part place use sense care")
+_IDIOMS = listed("order general addition particular default case fact turn example part place use sense care respect regard")
 
 
 def opens_infinitive(words: Words) -> bool:
@@ -35,7 +35,9 @@ def opens_infinitive(words: Words) -> bool:
 
 def complement_gap(clause: Clause, scene: Scene, before: Words, phrase: Words, after: Words) -> Gap | None:
     first, lemma = phrase[0], clause.lemma
-    if opens_infinitive(phrase):
+    if phrase[:2] == ("after", "by"):
+        return thing_gap(True, "", phrase[:2], phrase[2:], after)
+    if opens_infinitive(phrase) or (lemma == "be" and first == "to" and "base" in verb_forms(phrase[-1]) and len(phrase) == 2):
         takes_one = PERMITTING_VERBS | listed("design intend mean use") if clause.passive else INFINITIVE_VERBS
         if lemma in takes_one and phrase[1] not in ("be", "have"):
             return Gap(("what",), (*before, "to"), phrase[1:], after, stand_in=("do",))
@@ -49,6 +51,8 @@ def complement_gap(clause: Clause, scene: Scene, before: Words, phrase: Words, a
         return Gap(("what colour", "which colour"), before, phrase, after)
     if clause.passive:
         return Gap(("what",), before, phrase, after) if lemma in _NAMING_VERBS else None
+    if lemma in _NAMING_VERBS and len(phrase) > 1 and (at := next((at for at in (1, 2) if bare_name(phrase[:at])), 0)):
+        return Gap(("what",), phrase[:at], phrase[at:], after) if phrase[at:] else None
     if lemma in PERMITTING_VERBS and "to" in phrase[1:6] and opens_infinitive(phrase[phrase.index("to") :]):
         at = phrase.index("to") + 1
         return None if phrase[at] == "be" else Gap(("what",), phrase[:at], phrase[at:], after, stand_in=("do",))
@@ -79,7 +83,8 @@ def place_gap(clause: Clause, scene: Scene, before: Words, phrase: Words, after:
         return Gap(("where",), lead, value, after)
     if lead[0] not in _WHERE or (clause.lemma, lead[0]) in (("base", "on"), ("build", "on"), ("work", "on"), ("play", "on")):
         return None
-    if not is_place and not (clause.lemma in PLACING_VERBS and _NOT_PLACES.isdisjoint(value[:5])):
+    venue = scene.topic and lead[0] in ("at", "in") and is_proper(value[-1]) and clause.lemma != "write"
+    if not is_place and not venue and not (clause.lemma in PLACING_VERBS and _NOT_PLACES.isdisjoint(value[:5])):
         return None
     if any(word in TIME_UNITS or is_date(word) for word in value[:4]):
         return None

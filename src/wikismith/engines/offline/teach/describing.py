@@ -32,7 +32,7 @@ def definition(clause: Clause, scene: Scene) -> Iterator[Asked]:
     name = bare_name(subject)
     plural_description = clause.plural and len(rest) > 3 and is_plural(head(rest)) and rest[0] not in FUNCTION_WORDS
     term = len(subject) <= 4 and FUNCTION_WORDS.isdisjoint(subject[1:])
-    term &= subject[0] not in ("each", "every", "all", "any") and (subject[0] != "the" or any(map(is_literal, subject)))
+    term &= len(text(subject)) > 4 and subject[0] not in ("each", "every", "all", "any") and (subject[0] != "the" or any(map(is_literal, subject)))
     if (rest[0] in ARTICLES or plural_description) and (name or (term and len(content_words(rest)) >= 3)):
         person = bool(name) and scene.is_person(subject)
         wordings = definition_wordings(text(subject), clause.verb, person=person, term=not name)
@@ -99,8 +99,8 @@ def _is_value(words: Words) -> bool:
     first = words[0]
     if words[-1] in DIMENSIONS:
         return False
-    if first in ARTICLES or first in ("to", "that") or not first.islower() or is_number(first):
+    if first in ARTICLES or first in ("to", "that") or not first.islower() or is_number(first) or is_literal(first):
         return True
     if first in APPROXIMATIONS:
         return any(map(is_number, words[:2]))
-    return len(words) <= 3 and is_noun(words[-1]) and FUNCTION_WORDS.isdisjoint(words)
+    return len(words) <= 3 and (is_noun(words[-1]) or words[-1].endswith("ing")) and FUNCTION_WORDS.isdisjoint(words)

@@ -9,32 +9,45 @@ from .gap import Gap
 from .gaps import take_condition
 from .lexicon import Form, inflect, is_plural, verb_forms
 from .scene import Scene
-from .standalone import is_clear, is_distinctive
-from .tokens import bare_name, content_words, is_literal, is_number, is_proper, label_and_owner, text
-from .wordings import BLANK, about_the_rest, cloze, yes_or_no
+from .standalone import is_clear
+from .tokens import (
+    bare_name,
+    content_words,
+    head_end,
+    is_literal,
+    is_number,
+    is_proper,
+    label_and_owner,
+    text,
+)
+from .wordings import BLANK, about_the_rest, cloze, request, yes_or_no
 from .words import APPROXIMATIONS, CONDITIONS, FUNCTION_WORDS, RELATIVES, SUBORDINATORS, listed
 
 _LONGEST_POLAR = 15  # words
-_LONGEST_TOPIC = 8
+_LONGEST_TOPIC = 9
 _DO: dict[str, Form] = {"do": "base", "does": "third", "did": "past"}
 _COMPLICATIONS = (SUBORDINATORS | RELATIVES | listed(", and but only either")) - listed("if when as than")
 
 
-def how_many(clause: Clause) -> Iterator[Asked]:
-    subject = clause.subject
-    end = 1 + (subject[0] in APPROXIMATIONS)
-    things = subject[end:]
-    if not things or not is_number(subject[end - 1]) or not is_plural(things[-1]) or clause.negated:
+def how_many(clause: Clause, scene: Scene) -> Iterator[Asked]:
+    counted, predicate = clause.subject, (*clause.verbs, *clause.rest)
+    if counted == ("there",) and clause.rest:
+        end = head_end(clause.rest[1:]) + 1
+        counted, predicate = clause.rest[:end], (clause.verb, "there", *clause.rest[end:])
+    end = 1 + (counted[0] in APPROXIMATIONS)
+    things = counted[end:]
+    if not things or not is_number(counted[end - 1]) or not is_plural(things[-1]) or clause.negated:
         return
-    if any(map(is_proper, clause.rest)) and is_clear(clause.rest) and is_clear(things) and things[0] != "of":
-        what, predicate = text(things), text(clause.verbs, clause.rest)
+    rest = tuple(word for word in predicate if word != "there")
+    if (scene.topic or any(map(is_proper, rest))) and is_clear(rest) and is_clear(things) and things[0] != "of":
+        what = text(things)
         wordings = [
-            f"how many {what} {predicate}?",
-            f"what is the number of {what} that {predicate}?",
-            f"do you know how many {what} there are that {predicate}?",
-            cloze((BLANK, what, predicate)),
+            f"how many {what} {text(predicate)}?",
+            f"what is the number of {what} that {text(rest)}?",
+            request(f"how many {what} {text(rest)}"),
+            cloze((BLANK, what), rest),
         ]
-        yield Asked("direct", wordings, subject[:end], (*things, *clause.verbs, *clause.rest))
+        yield Asked("direct", wordings, counted[:end], (*things, *rest))
 
 
 def conduct(clause: Clause) -> Iterator[Asked]:
@@ -69,14 +82,14 @@ def polar(clause: Clause) -> Iterator[Asked]:
     elif clause.modal == "may" or (clause.modal in ("must", "shall") and denies):
         positive = replace(clause, helpers=tuple("can" if word == clause.modal else word for word in helpers))
     reply = "No" if denies else "Yes"
-    yield Asked("direct", list(yes_or_no(positive)), (reply,), shown, f"{reply}. ")
+    yield Asked("direct", list(yes_or_no(positive)), (reply,), shown, reply=f"{reply}. ")
 
 
 def topic(clause: Clause, scene: Scene) -> Iterator[Asked]:
     """What a document says about a subject that is specific enough to ask by."""
     subject, answer = clause.subject, (clause.verb, *clause.rest)
     about, source = text(subject), scene.document
-    if clause.frame or len(subject) > _LONGEST_TOPIC or len(content_words(answer)) < 2:
+    if len(subject) > _LONGEST_TOPIC or len(content_words(answer)) < 2:
         return
     parts = label_and_owner(subject)
     if parts and bare_name(parts[1]) and not scene.numbered:
@@ -89,10 +102,10 @@ def topic(clause: Clause, scene: Scene) -> Iterator[Asked]:
         yield Asked("direct", wordings, answer, subject)
         return
     content = content_words(subject)
-    specific = any(map(is_literal, subject)) or len(content) >= 3 or (len(content) == 2 and any(map(is_distinctive, content)))
+    specific = any(map(is_literal, subject)) or len(content) >= 2 or any(map(is_proper, subject))
     opens_well = subject[0] not in listed("each every all any no") and "gerund" not in verb_forms(subject[0])
-    if source and specific and opens_well and not any(word.startswith(source) for word in subject):
-        rule = clause.modal in ("must", "should", "shall")
+    if source and not scene.topic and specific and opens_well and not any(word.startswith(source) for word in subject):
+        rule = clause.modal in ("must", "shall")
         wordings = [
             f"what does {source} say about {about}?",
             f"what rule does {source} set for {about}?" if rule else f"what point does {source} make about {about}?",
@@ -101,4 +114,4 @@ def topic(clause: Clause, scene: Scene) -> Iterator[Asked]:
             f"regarding {about}, what does {source} {'call for' if rule else 'state'}?",
             f"what can I learn about {about} from {source}?",
         ]
-        yield Asked("direct", wordings, answer, (*subject, source))
+        yield Asked("direct", wordings, answer, (*subject, source), framed=False)

@@ -13,7 +13,7 @@ _PERSON_NOUNS = listed(
     "wife husband brother sister spouse parent child sponsor delegate secretary minister curator "
     "contributor voter candidate administrator nobleman philosopher attendee champion winner chef farmer "
     "merchant conductor illustrator librarian historian navigator pilot surgeon lawyer judge bishop "
-    "student mentor assistant apprentice successor predecessor scholar dancer ruler emperor prince princess"
+    "student mentor assistant apprentice successor predecessor scholar dancer potter miller ruler emperor prince princess"
 )
 _PROFESSION = re.compile(r"\w{3,}(?:ist|ician|ographer|maker|smith|wright|master|keeper)")
 PLACE_NOUNS = listed(

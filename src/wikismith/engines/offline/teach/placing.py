@@ -4,6 +4,7 @@ import re
 
 from .asked import Asked
 from .clauses import Clause
+from .lexicon import is_common
 from .scene import Scene
 from .tokens import Words, bare_name, capitalised, text
 from .wordings import BLANK, pick
@@ -22,7 +23,7 @@ def placed(wording: str, frame: Words, setting: str, place: int) -> str:
     plain_question = wording.endswith("?") and ". " not in wording and BLANK not in wording
     if frame and BLANK in wording:
         opening, mark, sentence = re.split(r"([:?] )", wording, maxsplit=1)
-        if sentence.split()[0] in ("The", "A", "An"):
+        if mark == "? " and is_common(sentence.split()[0].lower()):
             sentence = sentence[0].lower() + sentence[1:]
         wording = f"{opening}{mark}{capitalised(text(frame))}, {sentence}"
     elif frame and (place % 2 or not plain_question or "," in wording or frame[0] not in CONDITIONS):
@@ -33,6 +34,8 @@ def placed(wording: str, frame: Words, setting: str, place: int) -> str:
     if not setting:
         return capitalised(wording)
     source = setting.removeprefix("according to ")
+    if wording.endswith(("correct?", ", or not?")) or (source == setting and not wording.startswith("I ")):
+        return capitalised(f"{setting}, {wording}")
     if not wording.startswith(_QUESTION_OPENERS) or BLANK in wording:
         if BLANK in wording and source != setting:
             return capitalised(re.sub(r"([:?] )", lambda mark: f", based on {source}{mark[1]}", wording, count=1))

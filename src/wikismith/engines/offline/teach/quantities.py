@@ -27,6 +27,8 @@ def time_gap(before: Words, lead: Words, value: Words, after: Words) -> Gap | No
     unit = "year" if value[-1].isdigit() else "month" if value[-1].isalpha() else "date"
     if lead and lead[0] in ("since", "until", "by"):
         return Gap((f"{lead[0]} when",), before, value, after, lead)
+    if lead and lead[0] in ("from", "to") and not after:
+        return Gap(("when",), before + lead, value)
     if lead and lead[0] not in ("in", "on", "at", "during"):
         return None
     if not is_date(value[-1]):

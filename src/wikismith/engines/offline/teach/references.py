@@ -1,34 +1,39 @@
 """Puts names in place of "it", "she", "this proposal" and "the company", where that is safe."""
 
 from .lexicon import is_noun, verb_forms
-from .nouns import KINDS
+from .nouns import KINDS, PLACE_NOUNS
 from .scene import Scene
 from .standalone import is_identifiable
 from .tokens import Words, bare_name, is_literal, is_plural_phrase, is_proper, without_possessive
-from .words import ARTICLES, FUNCTION_WORDS, listed
+from .words import FUNCTION_WORDS, PREPOSITIONS, SUBORDINATORS, listed
 
 _AFTER_EMPTY_IT = listed("to that whether if")
 _ABOUT_A_PERSON = listed("he she his her")
 _NAMED_BY_HEADING = listed("field key table option hook file command attribute function method endpoint")
-_LONGEST_OPENING = 8
+_LONGEST_OPENING = 14
 _LONGEST_ANTECEDENT = 5
 
 
 def resolve(words: Words, scene: Scene, heading: str) -> Words:
     words = tuple(_in_full(word, scene) for word in _name_the_document(words, scene))
-    if words[0] == "this" and words[1] in _NAMED_BY_HEADING and heading and " " not in heading:
-        if is_literal(heading) or "-" in heading:
-            return ("the", heading, *words[1:])
+    if words[0] == "this" and words[1] in _NAMED_BY_HEADING and " " not in heading and ("`" in heading or "-" in heading):
+        return ("the", heading, *words[1:])
+    if words[0] == "the" and words[1] in KINDS and words[2:3] == ("of",) and bare_name(words[3:4]) and words[1] in PLACE_NOUNS:
+        scene.nouns.setdefault(words[3], words[1])
+        words = words[3:]  # "the town of Leeds" is Leeds
     starts = [at + 1 for at, word in enumerate(words[:_LONGEST_OPENING]) if word == ","]
-    starts += [2] if words[0] in ("in", "on", "since") else []
+    starts += [2] if words[0] in ("in", "on", "since", "each", "every") else []
     for start in (0, *starts):
-        if resolved := _pronoun(words[start:], scene):
+        named_before = words[0] in SUBORDINATORS and any(map(is_proper, words[:start]))
+        if not named_before and (resolved := _pronoun(words[start:], scene)):
             return _name_the_kind(words[:start] + resolved, scene)
     return _name_the_kind(_object_pronoun(words, scene), scene)
 
 
 def _in_full(word: str, scene: Scene) -> str:
     name = without_possessive(word)
+    if name != word and scene.topic and scene.topic[-1].split()[0] == name and "company" in KINDS.get(scene.noun_for(scene.topic), ()):
+        return scene.topic[-1] + word[len(name) :]
     return scene.full_names.get(name, name) + word[len(name) :]
 
 
@@ -54,25 +59,43 @@ def _pronoun(words: Words, scene: Scene) -> Words:
         fresh = bare_name(before) and len(before) == 1 and not scene.noun_for(before)
         if meant := before if fresh and (" " in before[0] or not scene.person) else scene.person:
             scene.learn_person(meant)
-    elif opener in ("it", "its", "they") and before and len(before) <= _LONGEST_ANTECEDENT:
-        named = bool(bare_name(before)) or before == (scene.document,)
-        stated_to_be = words[1:2] in (("is",), ("would",), ("should",), ("may",), ("seems",))
-        empty = opener == "it" and (stated_to_be or not named) and not _AFTER_EMPTY_IT.isdisjoint(words[2:7])
-        if named and scene.categories.get(bare_name(before)) == "person" or named and scene.noun_for(before) and scene.is_person(before):
-            before = scene.thing if scene.thing == scene.topic and not scene.is_person(scene.topic) else ()
-        agrees = bool(before) and (opener == "they") == (not named and is_plural_phrase(before))
-        meant = before if agrees and not empty and (named or is_identifiable(before)) else ()
+    elif opener in ("it", "its", "they"):
+        stated_to_be = words[1:2] in (("is",), ("would",), ("should",), ("may",), ("seems",), ("was",))
+        empty = stated_to_be and not _AFTER_EMPTY_IT.isdisjoint(words[2 : 4 if scene.topic else 7])
+        meant = () if opener == "it" and empty else _antecedent(opener, scene)
     else:
         return ()
     return (*_named(meant, opener), *words[1:]) if meant else ()
 
 
+def _antecedent(pronoun: str, scene: Scene) -> Words:
+    before = scene.subject
+    named = bare_name(before) or before == (scene.document,)
+    if pronoun != "they" and named and not (scene.noun_for(before) and scene.is_person(before)):
+        return before
+    if pronoun != "they" and scene.topic:
+        # An article comes back to its subject.
+        return scene.thing if scene.thing and not scene.is_person(scene.thing) else ()
+    agrees = 0 < len(before) <= _LONGEST_ANTECEDENT and (pronoun == "they") == is_plural_phrase(before)
+    return before if agrees and not named and is_identifiable(before) else ()
+
+
 def _object_pronoun(words: Words, scene: Scene) -> Words:
-    """ "Ada invented it", just after the thing was the subject."""
-    follows_verb = len(words) > 2 and words[2] == "it" and verb_forms(words[1]).keys() & {"past", "third"}
-    if follows_verb and is_proper(words[0]) and scene.thing and scene.thing == scene.subject != words[:1]:
-        return (*words[:2], *scene.thing, *words[3:])
+    """ "Ada invented it", in an article on the thing."""
+    at = words.index("it") if "it" in words[2:7] else 0
+    follows_verb = at and (verb_forms(words[at - 1]) or words[at - 1] in PREPOSITIONS)
+    thing = scene.thing
+    if follows_verb and scene.topic and thing and not scene.is_person(thing) and thing[-1] not in words and "to" not in words[at:]:
+        return (*words[:at], *thing, *words[at + 1 :])
     return words
+
+
+def with_owner(subject: Words, main: Words, scene: Scene) -> Words:
+    """A later clause's "its director" or "she", when the main clause's subject has a name."""
+    if subject[0] not in ("it", "its", "he", "she", "his", "her") or not bare_name(main):
+        return subject
+    agrees = scene.is_person(main) == (subject[0] in _ABOUT_A_PERSON)
+    return (*_named(main, subject[0]), *subject[1:]) if agrees else subject
 
 
 def _name_the_kind(words: Words, scene: Scene) -> Words:
@@ -86,7 +109,9 @@ def _name_the_kind(words: Words, scene: Scene) -> Words:
             continue
         for thing in (scene.thing, scene.topic):
             known = scene.noun_for(thing) if thing and not scene.is_person(thing) else None
-            unclaimed = known == "" and noun in KINDS and at == 0
+            in_its_name = bool(thing) and noun in thing[-1].lower().split()
+            vague = known in ("", "organisation", "place") and noun in KINDS and (at < 4 or thing == scene.topic)
+            unclaimed = vague or (in_its_name and "company" not in KINDS.get(known or "", ()))
             if known is not None and (noun == known or known in KINDS.get(noun, ()) or unclaimed):
                 if bare_name(thing) not in scene.nouns:
                     scene.nouns[bare_name(thing)] = noun
@@ -98,7 +123,7 @@ def belonging_to_topic(subject: Words, scene: Scene) -> Words:
     """ "The roof", in an article that has spoken only of one mill, is that mill's."""
     if not scene.topic or scene.thing != scene.topic or scene.is_person(scene.topic) or not 1 < len(subject) <= 4:
         return subject
-    plain = all(word.islower() and word not in FUNCTION_WORDS and not is_literal(word) for word in subject[1:])
-    if subject[0] in ARTICLES - {"a", "an"} and plain and subject[-1] not in KINDS:
+    plain = all(word.islower() and word not in FUNCTION_WORDS - {"first"} and not is_literal(word) for word in subject[1:])
+    if subject[0] == "the" and plain and subject[-1] not in KINDS:
         return (*subject, "of", *scene.topic)
     return subject

@@ -39,6 +39,8 @@ def _phrase(names: Sequence[tuple[str, str, str]]) -> Words:
     for name, category, evidence in dict((each[0], each) for each in names).values():
         if category == "document" and not NUMBERED.fullmatch(name):
             phrases.append((f'"{name}"',))
+        elif name.startswith("The ") and f"the {name[4:]}" in evidence:
+            phrases.append(("the", name[4:]))
         elif category != "person" and re.search(rf"\b[Tt]he {re.escape(name)}(?! [A-Z]|\w)", evidence):
             phrases.append(("the", name))
         else:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from .asides import titled_name
 from .asked import Asked
 from .clauses import Clause
 from .gaps import phrases_of
@@ -28,9 +29,10 @@ _LONGEST = 16  # words after the verb
 
 def ask_for_subject(clause: Clause, scene: Scene) -> Iterator[Asked]:
     subject, rest = clause.subject, clause.rest
-    if not (bare_name(subject) or subject == (scene.document,)) or not _can_be_given(clause) or clause.plural:
+    role = subject[-2] if not scene.numbered and not bare_name(subject) and titled_name(subject) else ""
+    if not (role or bare_name(subject) or subject == (scene.document,)) or not _can_be_given(clause) or clause.plural:
         return
-    noun = scene.noun_for(subject)
+    noun = role or scene.noun_for(subject)
     does_what_people_do = not noun and not clause.passive and clause.lemma in HUMAN_VERBS
     person = scene.is_person(subject) or (does_what_people_do and len(subject) == 1 and " " in subject[0])
     if clause.lemma == "be" and rest[0] in ("a", "an"):

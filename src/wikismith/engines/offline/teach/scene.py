@@ -38,7 +38,11 @@ class Scene:
         if self.document:
             self.nouns[self.document] = numbered[1] if numbered else "document"
         self._title = job.title
-        self.topic: Words = (job.title,) if job.title_is_topic and not numbered else ()
+        self.topic: Words = ()
+        name = job.title.removeprefix("The ")
+        if name and not numbered and (job.title_is_topic or (is_proper(name) and any(name in each.text for each in job.statements))):
+            self.topic = (name,) if name == job.title else ("the", name)
+            self.names.add(name)
         self.restart()
 
     def restart(self) -> None:
@@ -51,10 +55,10 @@ class Scene:
     def noun_for(self, phrase: Words) -> str:
         """What kind of thing a name stands for: "bridge", "person". Empty if that is not known."""
         name = bare_name(phrase) or " ".join(phrase)
-        if name in self.nouns:
-            return self.nouns[name]
         if numbered := NUMBERED.fullmatch(name):
             return numbered[1] if numbered[1] in self.document_nouns else ""
+        if name in self.nouns:
+            return self.nouns[name]
         category = self.categories.get(name, "")
         if category != "person" and bare_name(phrase) and (noun := _noun_in_name(name)):
             return noun
@@ -65,7 +69,7 @@ class Scene:
             noun = self.noun_for(phrase)
             if self.categories.get(name) == "person" or noun:
                 return self.categories.get(name) == "person" or is_person_noun(noun)
-            return len(phrase) == 1 and not self.categories.get(name) and _sounds_personal(name)
+            return len(phrase) == 1 and self.categories.get(name, "") in ("", "document") and _sounds_personal(name)
         if len(phrase) > 1 and all(word in (",", "and") or is_proper(word) for word in phrase):
             return self.is_person(phrase[:1]) or self.is_person(phrase[-1:])
         titled = len(phrase) > 1 and is_proper(phrase[-1]) and is_person_noun(phrase[-2])
@@ -96,7 +100,7 @@ class Scene:
                 self.learn_person(self.subject)
         elif name:
             self.thing = self.subject
-        elif not clauses and any(self.is_person((word,)) for word in words if (word,) != self.person and is_proper(word)):
+        elif not clauses and (not words and self.person != self.topic or any(self.is_person((word,)) for word in words if (word,) != self.person and is_proper(word))):
             self.person = ()  # someone else may have taken the floor
 
 

@@ -9,7 +9,7 @@ from .words import DETERMINERS, FUNCTION_WORDS, POINTERS, POSSESSIVES, PREPOSITI
 
 _RELATIVE_TIME = listed("week month year day morning time section paragraph step")
 _NOT_A_SUBJECT = listed("that what how whether why only even not and or but so also")
-_AGENT = re.compile(r"\w{4,}(?:er|or)|\w+end|client|index|repository|council|committee|board")
+_AGENT = re.compile(r"\w{4,}(?:er|or)|\w+end|client|index|repository|council|committee|board|vote|election")
 
 
 def points_elsewhere(words: Words) -> bool:
@@ -20,6 +20,8 @@ def points_elsewhere(words: Words) -> bool:
         if word in ("above", "below", "earlier") and after not in ("the", "a") and not is_number(after or "-"):
             return True
         if word in ("next", "last", "that") and after in _RELATIVE_TIME:
+            return True
+        if word in ("step", "table", "figure", "section", "item", "option") and after[:1].isdigit():
             return True
         if word == "that" and (not after or (at and words[at - 1] in PREPOSITIONS - {"as", "than"})):
             return True
@@ -44,9 +46,12 @@ def is_distinctive(word: str) -> bool:
 def is_identifiable(subject: Words) -> bool:
     """False for "the field" and "that tool", which only the text around them can identify."""
     first, named = subject[0], any(is_proper(word) or is_literal(word) for word in subject)
-    if not is_clear(subject) or first in _NOT_A_SUBJECT or not VAGUE.isdisjoint(subject[:2]):
+    if not is_clear(subject) or first in _NOT_A_SUBJECT or subject[-1].endswith(("self", "selves")):
         return False
-    if "base" in verb_forms(first) and subject[1:2] and (subject[1] in DETERMINERS or is_literal(subject[1])):
+    quantified = first in ("many", "most", "some", "several") and is_plural(subject[-1]) and "of" not in subject
+    if not VAGUE.isdisjoint(subject[quantified:2]):
+        return False
+    if verb_forms(first).keys() - {"gerund"} and subject[1:2] and (subject[1] in DETERMINERS or is_literal(subject[1])):
         return False  # an order
     if named:
         return True

@@ -15,13 +15,13 @@ PERMITTING_VERBS = listed("allow enable permit require encourage ask tell expect
 OBJECTLESS_VERBS = listed(
     "be have become remain seem appear look sound feel stay get go come do let make take give keep put help "
     "mean exist happen occur work fail tend continue start begin end turn consider leave bring tell "
-    "ask call find see know lie sit stand live die rise last weigh measure cost behave differ vary"
+    "place declare treat mark regard spend ask call find see know lie sit stand live die rise last weigh measure cost behave differ vary"
 )
 PLACING_VERBS = listed(
     "be bear die live lie stand sit locate situate base headquarter hold store keep place install put find "
     "build found grow study work open bury host publish record make produce appear settle train educate "
     "begin start end rise meet nest breed mature age play house moor dock define specify document list have "
-    "discover describe discuss perform sell stay spend originate launch print teach marry"
+    "add mix discover describe discuss perform sell stay spend originate launch print teach marry"
 ) | {"take place"}
 HUMAN_VERBS = listed(
     "found design build write compose invent discover direct paint lead chair head establish create develop "

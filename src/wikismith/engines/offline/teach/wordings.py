@@ -11,7 +11,7 @@ import xxhash
 from .clauses import Clause
 from .gap import Gap
 from .lexicon import inflect
-from .tokens import Words, bare_name, is_proper, text
+from .tokens import Words, bare_name, capitalised, is_proper, text
 from .verbs import DOERS, OBJECTLESS_VERBS, SYNONYMS
 from .words import PREPOSITIONS
 
@@ -45,11 +45,7 @@ def request(embedded: str) -> str:
 def cloze(*parts: Words) -> str:
     sentence = text(*parts)
     template = pick(_CLOZES, sentence)
-    return template.format(
-        sentence[0].upper() + sentence[1:]
-        if "? " in template and sentence.split()[0] in ("the", "a", "an")
-        else sentence
-    )
+    return template.format(capitalised(sentence) if "? " in template else sentence)
 
 
 def paraphrases(clause: Clause) -> list[Clause]:
@@ -61,7 +57,10 @@ def paraphrases(clause: Clause) -> list[Clause]:
             replace(clause, helpers=(be, phrase, "to", *clause.helpers[1:]))
             for phrase in _MODAL_PHRASES.get(clause.modal, ())
         ]
-    return [clause.with_verb(verb) for verb in SYNONYMS.get(clause.lemma, ())] + found
+    synonyms = SYNONYMS.get(clause.lemma, ())
+    if clause.rest[:1] == ("to",) and clause.lemma in ("choose", "propose"):
+        synonyms = ()
+    return [clause.with_verb(verb) for verb in synonyms] + found
 
 
 def about_the_rest(clause: Clause, gap: Gap) -> Iterator[str]:
@@ -93,7 +92,7 @@ def about_the_rest(clause: Clause, gap: Gap) -> Iterator[str]:
         yield f"{text(whole, gap.stand_in, [in_place])}?"
     if not (gap.asks[0].startswith("how many") and gap.noun):
         yield cloze(whole, gap.lead, (BLANK,), gap.after)
-    if ask in ("what", "who", "when", "where"):
+    if ask in ("what", "who", "when", "where") and len(whole) + len(gap.after) <= _SHORT // 2 and not gap.before:
         yield f"{text([ask, 'was' if clause.past else 'is', 'it that'], clause.stated(), left)}?"
     if others:
         yield request(text([gap.asks[-1]], others[0].stated(), left))
@@ -135,7 +134,7 @@ def yes_or_no(clause: Clause) -> Iterator[str]:
         yield f"{text(other.inverted(), other.rest)}?"
     yield request(text(["whether"], clause.stated(), clause.rest))
     yield f"is it the case that {text(clause.stated(), clause.rest)}?"
-    yield f"{text(clause.stated(), clause.rest)}: is that right?"
+    yield f"{text(clause.stated(), clause.rest)}, correct?"
     yield f"{text(clause.inverted(), clause.rest)}, or not?"
 
 

@@ -1,0 +1,71 @@
+"""Questions on the names, dates and amounts in an article's sentence, whatever its grammar."""
+
+from collections.abc import Iterator
+
+from .asked import Asked
+from .lexicon import is_noun
+from .scene import Scene
+from .tokens import Words, bare_name, is_date, is_number, is_proper, text, without_possessive
+from .wordings import BLANK, cloze
+from .words import ARTICLES, FUNCTION_WORDS, PREPOSITIONS
+
+_LONGEST = 30  # words
+
+
+def ask_by_mentions(words: Words, asked: list[Asked], scene: Scene) -> Iterator[Asked]:
+    """For what the questions on the sentence's clauses have left out."""
+    topic = bare_name(scene.topic)
+    if not topic or len(words) > _LONGEST or words[-1] in FUNCTION_WORDS:
+        return
+    answered = {word for each in asked for word in each.answer}
+    given = {word for each in asked if topic in text(each.answer) for word in each.shown}
+    values = [
+        at
+        for at, word in enumerate(words)
+        if is_date(word) or is_number(word) or (is_proper(word) and without_possessive(word) not in topic)
+    ]
+    for at in values:
+        word = words[at]
+        if word not in answered and without_possessive(word) == word:
+            yield Asked("direct", list(_for_value(words, at, scene)), (word,), words[:at] + words[at + 1 :])
+        if is_proper(word) and word not in given and _stands_alone(words, at):
+            yield Asked("reverse", list(_for_topic(words, at, scene)), scene.topic, (word, topic))
+    if not asked and not values:
+        start = max(at for at, word in enumerate(("the", *words)) if word in FUNCTION_WORDS)
+        if start > 2:
+            wordings = [cloze(words[:start], (BLANK,)), f"finish this sentence: {text(words[:start])} ..."]
+            yield Asked("direct", wordings, words[start:], words[:start])
+
+
+def _stands_alone(words: Words, at: int) -> bool:
+    """False for a name that only describes the next noun: "Italian film"."""
+    ends = at + 1 == len(words) or not is_noun(words[at + 1])
+    return ends and without_possessive(words[at]) == words[at] and "of" not in words[max(0, at - 1) : at + 2]
+
+
+def _for_value(words: Words, at: int, scene: Scene) -> Iterator[str]:
+    word, before, after = words[at], words[:at], words[at + 1 :]
+    yield cloze(before, (BLANK,), after)
+    if is_date(word):
+        ask = "what year" if word.isdigit() else "what date"
+    elif is_proper(word):
+        ask = "whom" if scene.is_person((word,)) else "what"
+    else:
+        ask = "how many" if after else "what number"
+    placed_well = not is_proper(word) or (before and before[-1] in PREPOSITIONS | {"called", "named"})
+    if placed_well and before and before[-1] not in ARTICLES and len(after) <= 4:
+        yield f"{text(before, [ask], after)}?"
+    kind = "date" if is_date(word) else "name" if is_proper(word) else "number"
+    yield f"which {kind} is missing? {text(before, [BLANK], after)}."
+
+
+def _for_topic(words: Words, at: int, scene: Scene) -> Iterator[str]:
+    name = text(words[at - 1 : at + 1]) if words[at - 1 : at] == ("the",) else words[at]
+    noun = "person" if scene.is_person(scene.topic) else scene.noun_for(scene.topic)
+    yield f"{f'which {noun}' if noun else 'what'} is {name} associated with?"
+    if scene.is_person(words[max(0, at - 1) : at + 1]) or scene.is_person(words[at : at + 1]):
+        yield f"who is {name}?"
+        yield f"what did {name} do?"
+    else:
+        yield f"what do you know about {name}?"
+    yield f"{name} has a link to {'whom' if noun == 'person' else f'what {noun}'.strip()}?"
