@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from .asked import Asked
 from .lexicon import is_noun
 from .scene import Scene
-from .tokens import Words, bare_name, is_date, is_number, is_proper, text, without_possessive
+from .tokens import Words, content_words, is_date, is_number, is_proper, text, without_possessive
 from .wordings import BLANK, cloze
 from .words import ARTICLES, FUNCTION_WORDS, PREPOSITIONS
 
-_LONGEST = 30  # words
+_LONGEST = 36  # words
 
 
 def ask_by_mentions(words: Words, asked: list[Asked], scene: Scene) -> Iterator[Asked]:
     """For what the questions on the sentence's clauses have left out."""
-    topic = bare_name(scene.topic)
-    if not topic or len(words) > _LONGEST or words[-1] in FUNCTION_WORDS:
+    topic = scene.topic[-1] if scene.topic else ""
+    if not topic or len(words) > _LONGEST or not content_words(words):
         return
     answered = {word for each in asked for word in each.answer}
     given = {word for each in asked if topic in text(each.answer) for word in each.shown}
@@ -32,7 +32,7 @@ def ask_by_mentions(words: Words, asked: list[Asked], scene: Scene) -> Iterator[
             yield Asked("reverse", list(_for_topic(words, at, scene)), scene.topic, (word, topic))
     if not asked and not values:
         start = max(at for at, word in enumerate(("the", *words)) if word in FUNCTION_WORDS)
-        if start > 2:
+        if 2 < start < len(words):
             wordings = [cloze(words[:start], (BLANK,)), f"finish this sentence: {text(words[:start])} ..."]
             yield Asked("direct", wordings, words[start:], words[:start])
 

@@ -42,7 +42,7 @@ def _sentences(job: TeachJob, scene: Scene) -> Iterator[tuple[int, Words, list[C
         if paragraph != (paragraph := statement.paragraph):
             scene.thing = scene.topic or scene.thing
             scene.subject = scene.topic
-        for sentence in plain_sentences(statement.text):
+        for sentence in plain_sentences(statement.text, scene):
             words, clauses = read_sentence(sentence, scene, statement.heading)
             scene.remember(words, clauses)
             yield number, words, clauses
@@ -61,7 +61,9 @@ def _lessons(
         clause = prepared(replace(stated, subject=with_owner(stated.subject, clauses[0].subject, scene)), scene)
         sentence = text(words) if whole and (clause.subject == stated.subject or len(clauses) > 1) else str(clause)
         found += [(asked, clause, sentence) for asked in ask_about(clause, scene)]
-    if whole and statement.kind in ("fact", "definition"):
+    # In an article, "you" is anyone, and "they" and "here" can mean only what it is about.
+    plain = tuple(word for word in words if word not in ("you", "your", "here"))
+    if not statement.attributed_to and not points_elsewhere(plain) and words[0] not in ("he", "she", "it"):
         found += [(asked, None, text(words)) for asked in ask_by_mentions(words, [each[0] for each in found], scene)]
     for asked, about, sentence in found:
         if (source := _source(statement, about, asked, scene, sentence)) is not None:

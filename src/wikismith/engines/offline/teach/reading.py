@@ -31,7 +31,7 @@ def _masked(sentence: str) -> str:
     return _CODE.sub(lambda found: "x" * len(found[0]), sentence)
 
 
-def plain_sentences(statement: str) -> Iterator[str]:
+def plain_sentences(statement: str, scene: Scene) -> Iterator[str]:
     """Without brackets, footnote marks or full stops. A semicolon ends a sentence too."""
     for start, end in sentence_spans(statement) if ". " in statement else [(0, len(statement))]:
         sentence = _ASIDE.sub(lambda found: found[1] or "", statement[start:end])
@@ -41,9 +41,9 @@ def plain_sentences(statement: str) -> Iterator[str]:
             yield sentence[: found.start()]
             sentence = sentence[found.end() :]
         if not found:
-            yield sentence[:-1] if sentence.endswith(".") else ""
-        elif found[0] == ": " and sentence.endswith(".") and len(sentence[found.end() :].split()) <= 4:
-            yield f"{sentence[: found.start()]}, {sentence[found.end() : -1]}"
+            yield sentence[:-1] if sentence.endswith((".", "!")) else ""
+        elif scene.topic and sentence.endswith((".", "!")):
+            yield _BREAK.sub(", ", sentence[:-1])
         else:
             # Before a colon, a sentence is often only a lead-in.
             yield sentence[: found.start()] if found[0] != ": " else ""
@@ -57,8 +57,8 @@ def read_sentence(sentence: str, scene: Scene, heading: str) -> tuple[Words, lis
         return (), []
     adverb = _ADVERBIAL.match(sentence)
     words = tokenise(sentence[adverb.end() if adverb else 0 :], scene.names, scene.common)
-    if not 2 < len(words) <= _LONGEST_SENTENCE or words[0].endswith((',"', ",”")):
+    if not 2 < len(words) - words.count("today") <= _LONGEST_SENTENCE or words[0].endswith((',"', ",”")):
         return (), []
-    words = resolve(words[:-1] if words[-1] == "today" and scene.topic else words, scene, heading)
+    words = resolve(tuple(word for word in words if word != "today") if scene.topic else words, scene, heading)
     dangles = words[-1] in FUNCTION_WORDS - {"it", "them", "there", "one"}
     return ((adverb[1].lower(), ",", *words) if adverb else words), [] if dangles else simple_clauses(words)

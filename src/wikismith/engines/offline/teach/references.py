@@ -1,11 +1,11 @@
 """Puts names in place of "it", "she", "this proposal" and "the company", where that is safe."""
 
-from .lexicon import is_noun, verb_forms
+from .lexicon import inflect, is_noun, verb_forms
 from .nouns import KINDS, PLACE_NOUNS
 from .scene import Scene
 from .standalone import is_identifiable
 from .tokens import Words, bare_name, is_literal, is_plural_phrase, is_proper, without_possessive
-from .words import FUNCTION_WORDS, PREPOSITIONS, SUBORDINATORS, listed
+from .words import FUNCTION_WORDS, MODALS, PREPOSITIONS, SUBORDINATORS, listed
 
 _AFTER_EMPTY_IT = listed("to that whether if")
 _ABOUT_A_PERSON = listed("he she his her")
@@ -16,11 +16,13 @@ _LONGEST_ANTECEDENT = 5
 
 def resolve(words: Words, scene: Scene, heading: str) -> Words:
     words = tuple(_in_full(word, scene) for word in _name_the_document(words, scene))
-    if words[0] == "this" and words[1] in _NAMED_BY_HEADING and " " not in heading and ("`" in heading or "-" in heading):
+    if words[0] == "this" and words[1:] and words[1] in _NAMED_BY_HEADING and " " not in heading and ("`" in heading or "-" in heading):
         return ("the", heading, *words[1:])
-    if words[0] == "the" and words[1] in KINDS and words[2:3] == ("of",) and bare_name(words[3:4]) and words[1] in PLACE_NOUNS:
+    if words[0] == "the" and words[2:3] == ("of",) and bare_name(words[3:4]) and words[1] in KINDS and words[1] in PLACE_NOUNS:
         scene.nouns.setdefault(words[3], words[1])
         words = words[3:]  # "the town of Leeds" is Leeds
+    if scene.topic and not scene.is_person(scene.topic):
+        words = _name_the_speaker(words, scene.topic)
     starts = [at + 1 for at, word in enumerate(words[:_LONGEST_OPENING]) if word == ","]
     starts += [2] if words[0] in ("in", "on", "since", "each", "every") else []
     for start in (0, *starts):
@@ -28,6 +30,19 @@ def resolve(words: Words, scene: Scene, heading: str) -> Words:
         if not named_before and (resolved := _pronoun(words[start:], scene)):
             return _name_the_kind(words[:start] + resolved, scene)
     return _name_the_kind(_object_pronoun(words, scene), scene)
+
+
+def _name_the_speaker(words: Words, topic: Words) -> Words:
+    """An organisation that writes about itself says "we" and "our"."""
+    named: list[str] = []
+    for at, word in enumerate(words):
+        if at and words[at - 1] == "we" and "past" not in verb_forms(word) and word not in MODALS:
+            singular = {"are": "is", "were": "was"}.get(word) or (inflect(verb_forms(word)["base"], "third") if "base" in verb_forms(word) and word != "be" else "")
+            if not singular:
+                return words
+            word = singular
+        named += _named(topic, "its" if word == "our" else word) if word in ("we", "our", "us") else [word]
+    return tuple(named)
 
 
 def _in_full(word: str, scene: Scene) -> str:
@@ -57,7 +72,8 @@ def _pronoun(words: Words, scene: Scene) -> Words:
     opener, before = words[0] if words else "", scene.subject
     if opener in _ABOUT_A_PERSON:
         fresh = bare_name(before) and len(before) == 1 and not scene.noun_for(before)
-        if meant := before if fresh and (" " in before[0] or not scene.person) else scene.person:
+        topic = scene.topic if len(scene.topic) == 1 and (not scene.noun_for(scene.topic) or scene.is_person(scene.topic)) else ()
+        if meant := before if fresh and (" " in before[0] or not scene.person) else scene.person or topic:
             scene.learn_person(meant)
     elif opener in ("it", "its", "they"):
         stated_to_be = words[1:2] in (("is",), ("would",), ("should",), ("may",), ("seems",), ("was",))
@@ -102,7 +118,7 @@ def _name_the_kind(words: Words, scene: Scene) -> Words:
     """ "The bridge", after a bridge was named."""
     for at, word in enumerate(words[:-1] if not scene.numbered else ()):
         noun, after = without_possessive(words[at + 1]), words[at + 2] if at + 2 < len(words) else ""
-        if word != "the" or after == "of" or not is_noun(noun):
+        if word not in ("the", "this") or after == "of" or not is_noun(noun):
             continue
         is_modifier = noun == words[at + 1] and after and after not in FUNCTION_WORDS
         if is_modifier and not (at < 4 and verb_forms(after).keys() & {"third", "past"}):

@@ -7,6 +7,7 @@ from .clauses import Clause
 from .lexicon import is_common, is_noun
 from .nouns import DOCUMENT_NOUNS, KINDS, PLACE_NOUNS, is_person_noun
 from .tokens import Words, bare_name, head, is_proper, owner_in
+from .topics import find_topic
 from .words import ARTICLES, listed
 
 NUMBERED = re.compile(r"([A-Z]{2,})[ -]?\d+")
@@ -38,11 +39,8 @@ class Scene:
         if self.document:
             self.nouns[self.document] = numbered[1] if numbered else "document"
         self._title = job.title
-        self.topic: Words = ()
-        name = job.title.removeprefix("The ")
-        if name and not numbered and (job.title_is_topic or (is_proper(name) and any(name in each.text for each in job.statements))):
-            self.topic = (name,) if name == job.title else ("the", name)
-            self.names.add(name)
+        self.topic = () if numbered else find_topic(job)
+        self.names.update(self.topic[-1:])
         self.restart()
 
     def restart(self) -> None:
@@ -90,7 +88,7 @@ class Scene:
                 if (name := bare_name(clause.subject)) and is_noun(noun) and noun not in _EMPTY_NOUNS:
                     self.nouns.setdefault(name, noun)
         name = bare_name(self.subject)
-        opens_with_it = self.at_the_top and not self.numbered and name and (not self._title or name in self._title)
+        opens_with_it = self.at_the_top and not self.numbered and name and (not self._title or name in self._title or (not self.topic and name in self.nouns))
         if opens_with_it or (name and name == bare_name(self.topic)):
             self.topic = self.subject  # with its article, if it takes one
         self.at_the_top = False
