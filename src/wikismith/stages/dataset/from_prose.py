@@ -92,7 +92,9 @@ def _statement(claim: dict[str, Any]) -> Statement:
     prose = claim["block_kind"] not in _NOT_PROSE or claim["model"] != "offline"
     wanted = prose and claim["status"] == "current" and not claim["withheld"]
     text = "" if claim["withheld"] or not prose else claim["statement"]
-    return Statement(text, claim["kind"], claim["attributed_to"], claim["block"], claim["section"] or "", wanted)
+    return Statement(
+        text, claim["kind"], claim["attributed_to"], claim["block"], claim["section"] or "", wanted
+    )
 
 
 def _taught(

@@ -14,22 +14,13 @@ from ...core.workspace import OWNER, Workspace
 from .answering import answer_all
 from .models import require_extra
 from .questions import Question, general_knowledge, read_questions
+from .scoring import GENERAL, Score, Search, score, score_table
 from .tuning import RUN_FILE, TrainingRun, tune
 
-Search = Callable[[str], str]  # the text that the wiki finds for a question
+__all__ = ["Score", "TrainingRun", "evaluate", "model_folder", "require_extra", "score_table", "train"]
+
 SCORES_FILE = "scores.json"
 _TESTS = {"test_closed_book": "closed book, unseen wordings", "test_open_book": "open book, held-out facts"}
-_GENERAL = "general knowledge"
-
-
-class Score(msgspec.Struct, frozen=True):
-    """The share of right answers on one test. None where that contender did not take it."""
-
-    test: str
-    questions: int
-    base_model: float
-    tuned_model: float | None
-    wiki_search: float | None
 
 
 def model_folder(workspace: Workspace, audience: str = OWNER) -> Path:
@@ -57,35 +48,31 @@ def evaluate(
     """Scores on the dataset's test splits, or else on a file of questions, and on general knowledge."""
     require_extra()
     folder, settings = model_folder(workspace, audience), workspace.settings.training
-    run = msgspec.json.decode((folder / RUN_FILE).read_bytes(), type=TrainingRun) if (folder / RUN_FILE).is_file() else None
+    run = (
+        msgspec.json.decode((folder / RUN_FILE).read_bytes(), type=TrainingRun)
+        if (folder / RUN_FILE).is_file()
+        else None
+    )
     base_model = _chosen(base_model or (run.base_model if run else settings.base_model))
     adapter = folder if run and run.base_model == base_model else None
     system_prompt = run.system_prompt if run and adapter else settings.system_prompt
 
     asked = read_questions(questions) if questions else _test_questions(workspace, audience, limit)
-    asked += [Question(each.question, each.answers, _GENERAL) for each in general_knowledge()]
+    asked += [Question(each.question, each.answers, GENERAL) for each in general_knowledge()]
     prompts = [each.question for each in asked]
     base = answer_all(base_model, None, system_prompt, prompts)
     tuned = answer_all(base_model, adapter, system_prompt, prompts) if adapter else None
-    scores = []
-    for test in dict.fromkeys(each.direction for each in asked):
-        own = [number for number, each in enumerate(asked) if each.direction == test]
-        # An open-book question ends its prompt, after the passages.
-        found = {n: search(prompts[n].rpartition("\n")[2]) for n in own} if test != _GENERAL else None
-        shares = [replies and _share(asked, replies, own) for replies in (base, tuned, found)]
-        scores.append(Score(test or "your questions", len(own), *shares))  # type: ignore[arg-type]
+    scores = score(asked, base, tuned, search)
     if adapter:
         write_atomically(folder / SCORES_FILE, msgspec.json.format(msgspec.json.encode(scores)))
     return scores
 
 
-def _share(asked: Sequence[Question], replies: Sequence[str] | dict[int, str], own: list[int]) -> float:
-    return round(sum(asked[number].is_answered_by(replies[number]) for number in own) / len(own), 3)
-
-
 def _chosen(base_model: str | None) -> str:
     if not base_model:
-        raise Refused("No base model is named. Pass --model, or set base_model under [training] in wikismith.toml.")
+        raise Refused(
+            "No base model is named. Pass --model, or set base_model under [training] in wikismith.toml."
+        )
     return base_model
 
 
@@ -98,6 +85,7 @@ def _dataset(workspace: Workspace, audience: str) -> Iterator[Any]:
         raise Refused(f"The dataset has no training rows. {folder / 'README.md'} says why.")
     import datasets
 
+    datasets.disable_progress_bars()
     # A cache of its own, so that no copy of the rows outlives a source that is forgotten.
     with tempfile.TemporaryDirectory(prefix="wikismith-", ignore_cleanup_errors=True) as cache:
         yield datasets.load_dataset(str(folder), cache_dir=cache)

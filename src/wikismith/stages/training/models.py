@@ -31,7 +31,9 @@ def load_model(base_model: str, adapter: Path | None = None) -> tuple[Any, Any]:
     """The model, on the GPU if there is one, and its tokenizer."""
     import torch
     from peft import PeftModel
-    from transformers import AutoModelForCausalLM, AutoTokenizer
+    from transformers import AutoModelForCausalLM, AutoTokenizer, logging
+
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call, unused-ignore]
 
     try:
         tokenizer: Any = AutoTokenizer.from_pretrained(base_model)

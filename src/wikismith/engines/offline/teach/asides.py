@@ -6,13 +6,19 @@ from .tokens import Words, bare_name, head_end, is_date, is_number, is_proper, w
 from .words import ARTICLES, AUXILIARIES, FUNCTION_WORDS, POSSESSIVES, PREPOSITIONS, listed
 
 _LOCATIVE = listed("in on at near off")
-_LASTING_STATES = listed("locate situate base know name nickname call use own make hold headquarter play speak")
+_LASTING_STATES = listed(
+    "locate situate base know name nickname call use own make hold headquarter play speak"
+)
 
 
 def is_participial(words: Words) -> bool:
     """ "Founded in 1962", "best known for"."""
     words = words[1:] if words and is_verbal_adverb(words[0]) else words
-    return len(words) > 1 and "participle" in verb_forms(words[0]) and (words[1] in PREPOSITIONS or is_proper(words[1]))
+    return (
+        len(words) > 1
+        and "participle" in verb_forms(words[0])
+        and (words[1] in PREPOSITIONS or is_proper(words[1]))
+    )
 
 
 def titled_name(words: Words) -> Words:
@@ -40,7 +46,12 @@ def said_of(subject: Words, aside: Words, past: bool) -> Clause | None:
 def inside_description(clause: Clause) -> Clause | None:
     """ "X is a film directed by Y" also says "X was directed by Y"."""
     rest = clause.rest
-    if clause.lemma != "be" or clause.helpers or not bare_name(clause.subject) or rest[:1] not in (("a",), ("an",)):
+    if (
+        clause.lemma != "be"
+        or clause.helpers
+        or not bare_name(clause.subject)
+        or rest[:1] not in (("a",), ("an",))
+    ):
         return None
     after = rest[head_end(rest) :]
     after = after[1:] if after[:1] == (",",) else after
@@ -68,7 +79,17 @@ def after_a_comma(clause: Clause) -> Clause | None:
         setting = ("in", *phrase) if after[0] == "when" and is_date(phrase[0]) else ()
         return inner and with_predicate(inner.subject, (*inner.verbs, *inner.rest, *setting))
     if name := titled_name(phrase):
-        return said_of(name, after if after[0] in ("who", "which") else apposition, clause.past) if after[0] != "the" else None
+        if (
+            after[0] == "which"
+            and not clause.passive
+            and verb_forms(after[1]).get("third") in ("have", "mean", "make", "allow")
+        ):
+            return None  # it may speak of the whole clause
+        return (
+            said_of(name, after if after[0] in ("who", "which") else apposition, clause.past)
+            if after[0] != "the"
+            else None
+        )
     owned = phrase[0] in POSSESSIVES or any(without_possessive(word) != word for word in phrase[:2])
     names_it = titled_name(apposition) or apposition[0] in ARTICLES
     if owned and names_it and AUXILIARIES.isdisjoint(apposition) and "and" not in after:

@@ -30,7 +30,11 @@ def prepared(clause: Clause, scene: Scene) -> Clause:
     clause = replace(clause, helpers=helpers, subject=belonging_to_topic(clause.subject, scene))
     if len(clause.frame) == 2 and is_time(clause.frame[1:]):
         return replace(clause, rest=clause.rest + clause.frame, frame=())
-    scenery = scene.topic and clause.frame[:1] not in (("if",), ("unless",), ("until",), ("before",)) and not clause.modal
+    scenery = (
+        scene.topic
+        and clause.frame[:1] not in (("if",), ("unless",), ("until",), ("before",))
+        and not clause.modal
+    )
     if scenery or (len(clause.frame) > 3 and clause.frame[0] in _REASONS):
         return replace(clause, frame=())
     return clause

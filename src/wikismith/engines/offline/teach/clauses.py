@@ -107,17 +107,30 @@ def _is_plausible(clause: Clause) -> bool:
         return False
     has_relative = not RELATIVES.isdisjoint(subject)
     for before, word in itertools.pairwise(subject):
-        after_noun = word in ARTICLES and before not in FUNCTION_WORDS and not verb_forms(before).keys() & {"gerund", "participle"}
-        if not has_relative and (after_noun or (before == "and" and "base" in verb_forms(word) and not is_plural(word))):
+        after_noun = (
+            word in ARTICLES
+            and before not in FUNCTION_WORDS
+            and not verb_forms(before).keys() & {"gerund", "participle"}
+        )
+        if not has_relative and (
+            after_noun or (before == "and" and "base" in verb_forms(word) and not is_plural(word))
+        ):
             return False
     if not clause.auxiliary:
         named = is_proper(subject[-1]) or any(map(is_date, rest))
-        participial = clause.form == "past" and "participle" in verb_forms(clause.verb) and rest[:1] and rest[0] in PREPOSITIONS
+        participial = (
+            clause.form == "past"
+            and "participle" in verb_forms(clause.verb)
+            and rest[:1]
+            and rest[0] in PREPOSITIONS
+        )
         if "gerund" in verb_forms(subject[0]) and not is_noun(subject[0]) and is_noun(clause.verb):
             return False
         if participial and subject[0] not in _SUBJECT_PRONOUNS and not (named and len(subject) <= 6):
             return False
-    own = itertools.takewhile(lambda word: word not in _BREAKS and word not in ("and", "or", "as", "than"), rest[:8])
+    own = itertools.takewhile(
+        lambda word: word not in _BREAKS and word not in ("and", "or", "as", "than"), rest[:8]
+    )
     return clause.lemma in REPORTING_VERBS or (AUXILIARIES - {"have", "do"}).isdisjoint(own)
 
 
@@ -154,7 +167,13 @@ def with_predicate(subject: Words, words: Words) -> Clause | None:
 
 
 def is_verbal_adverb(word: str) -> bool:
-    return word in ADVERBS or (word.endswith("ly") and word.islower() and not is_noun(word) and not verb_forms(word) and (is_adverb(word) or not is_adjective(word)))
+    return word in ADVERBS or (
+        word.endswith("ly")
+        and word.islower()
+        and not is_noun(word)
+        and not verb_forms(word)
+        and (is_adverb(word) or not is_adjective(word))
+    )
 
 
 def _find_verb(words: Words) -> int | None:
@@ -186,7 +205,14 @@ def _is_finite(words: Words, at: int, before_auxiliary: bool) -> bool:
     before = subject[-1]
     if not forms or word in FUNCTION_WORDS or not _can_end_subject(before):
         return False
-    if is_proper(before) and subject[0] != "the" and len(subject) == 1 and is_noun(after) and not before_auxiliary and "third" in forms:
+    if (
+        is_proper(before)
+        and subject[0] != "the"
+        and len(subject) == 1
+        and is_noun(after)
+        and not before_auxiliary
+        and "third" in forms
+    ):
         return True
     opens_object = (word, after) == ("takes", "place") or after in DETERMINERS or after in ("it", "them")
     if before_auxiliary:
@@ -215,7 +241,12 @@ def _can_end_subject(word: str) -> bool:
         return True
     if word in FUNCTION_WORDS or without_possessive(word) != word:
         return False
-    return is_proper(word) or is_noun(word) or is_plural(word) or not (is_common(word) or (word.isalpha() and is_number(word)))
+    return (
+        is_proper(word)
+        or is_noun(word)
+        or is_plural(word)
+        or not (is_common(word) or (word.isalpha() and is_number(word)))
+    )
 
 
 def _may_be_the_verb(words: Words, at: int) -> bool:

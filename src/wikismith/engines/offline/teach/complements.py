@@ -23,7 +23,9 @@ _COLOURS = listed(
     "scarlet amber turquoise indigo"
 )
 _NOT_PLACES = listed("way manner form format terms order case context time style honour honor memory")
-_IDIOMS = listed("order general addition particular default case fact turn example part place use sense care respect regard")
+_IDIOMS = listed(
+    "order general addition particular default case fact turn example part place use sense care respect regard"
+)
 
 
 def opens_infinitive(words: Words) -> bool:
@@ -37,8 +39,12 @@ def complement_gap(clause: Clause, scene: Scene, before: Words, phrase: Words, a
     first, lemma = phrase[0], clause.lemma
     if phrase[:2] == ("after", "by"):
         return thing_gap(True, "", phrase[:2], phrase[2:], after)
-    if opens_infinitive(phrase) or (lemma == "be" and first == "to" and "base" in verb_forms(phrase[-1]) and len(phrase) == 2):
-        takes_one = PERMITTING_VERBS | listed("design intend mean use") if clause.passive else INFINITIVE_VERBS
+    if opens_infinitive(phrase) or (
+        lemma == "be" and first == "to" and "base" in verb_forms(phrase[-1]) and len(phrase) == 2
+    ):
+        takes_one = (
+            PERMITTING_VERBS | listed("design intend mean use") if clause.passive else INFINITIVE_VERBS
+        )
         if lemma in takes_one and phrase[1] not in ("be", "have"):
             return Gap(("what",), (*before, "to"), phrase[1:], after, stand_in=("do",))
         return None
@@ -51,11 +57,17 @@ def complement_gap(clause: Clause, scene: Scene, before: Words, phrase: Words, a
         return Gap(("what colour", "which colour"), before, phrase, after)
     if clause.passive:
         return Gap(("what",), before, phrase, after) if lemma in _NAMING_VERBS else None
-    if lemma in _NAMING_VERBS and len(phrase) > 1 and (at := next((at for at in (1, 2) if bare_name(phrase[:at])), 0)):
+    if (
+        lemma in _NAMING_VERBS
+        and len(phrase) > 1
+        and (at := next((at for at in (1, 2) if bare_name(phrase[:at])), 0))
+    ):
         return Gap(("what",), phrase[:at], phrase[at:], after) if phrase[at:] else None
     if lemma in PERMITTING_VERBS and "to" in phrase[1:6] and opens_infinitive(phrase[phrase.index("to") :]):
         at = phrase.index("to") + 1
-        return None if phrase[at] == "be" else Gap(("what",), phrase[:at], phrase[at:], after, stand_in=("do",))
+        return (
+            None if phrase[at] == "be" else Gap(("what",), phrase[:at], phrase[at:], after, stand_in=("do",))
+        )
     return _object(clause, scene, before, phrase, after)
 
 
@@ -71,7 +83,13 @@ def _object(clause: Clause, scene: Scene, before: Words, phrase: Words, after: W
             kinds = ("colour",) if described[-1] in _COLOURS else ("kind of", "sort of")
             return Gap(tuple(f"what {kind} {phrase[-1]}" for kind in kinds), before, phrase, after)
     named = is_proper(phrase[-1]) and len(phrase) <= 4
-    noun = scene.noun_for(phrase) if bare_name(phrase) else phrase[-2] if named and is_noun(phrase[-2:][0]) and not scene.numbered else ""
+    noun = (
+        scene.noun_for(phrase)
+        if bare_name(phrase)
+        else phrase[-2]
+        if named and is_noun(phrase[-2:][0]) and not scene.numbered
+        else ""
+    )
     return thing_gap(named and scene.is_person(phrase), noun, before, phrase, after)
 
 
@@ -79,12 +97,26 @@ def place_gap(clause: Clause, scene: Scene, before: Words, phrase: Words, after:
     lead, value = phrase[:1], phrase[1:]
     noun = scene.noun_for(value) or head(value)
     is_place = noun in PLACE_NOUNS
-    if lead == ("to",) and clause.lemma in ("move", "travel", "emigrate", "return", "retire") and not before and not scene.numbered:
+    if (
+        lead == ("to",)
+        and clause.lemma in ("move", "travel", "emigrate", "return", "retire")
+        and not before
+        and not scene.numbered
+    ):
         return Gap(("where",), lead, value, after)
-    if lead[0] not in _WHERE or (clause.lemma, lead[0]) in (("base", "on"), ("build", "on"), ("work", "on"), ("play", "on")):
+    if lead[0] not in _WHERE or (clause.lemma, lead[0]) in (
+        ("base", "on"),
+        ("build", "on"),
+        ("work", "on"),
+        ("play", "on"),
+    ):
         return None
     venue = scene.topic and lead[0] in ("at", "in") and is_proper(value[-1]) and clause.lemma != "write"
-    if not is_place and not venue and not (clause.lemma in PLACING_VERBS and _NOT_PLACES.isdisjoint(value[:5])):
+    if (
+        not is_place
+        and not venue
+        and not (clause.lemma in PLACING_VERBS and _NOT_PLACES.isdisjoint(value[:5]))
+    ):
         return None
     if any(word in TIME_UNITS or is_date(word) for word in value[:4]):
         return None
@@ -108,14 +140,18 @@ def _prepositional(clause: Clause, scene: Scene, before: Words, phrase: Words, a
     usual = {
         "in": lemma in listed("result write specialise specialize participate invest wrap cover"),
         "by": clause.passive,
-        "for": clause.passive or bool(before) or lemma in listed("call allow stand look search check account"),
+        "for": clause.passive
+        or bool(before)
+        or lemma in listed("call allow stand look search check account"),
         "to": lemma not in REPORTING_VERBS,
         "after": lemma == "name",
     }
     natural = usual.get(lead[0], lead[0] not in ("at", "over", "through", "under"))
     if lead[0] not in STRANDABLE or not (natural or (scene.topic and lead[0] not in ("by", "after"))):
         return None
-    return thing_gap(scene.is_person(value) and lead[0] in ("by", "to", "with", "after"), "", before + lead, value, after)
+    return thing_gap(
+        scene.is_person(value) and lead[0] in ("by", "to", "with", "after"), "", before + lead, value, after
+    )
 
 
 def _opens_noun_phrase(words: Words) -> bool:

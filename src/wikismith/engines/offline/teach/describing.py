@@ -30,9 +30,15 @@ def definition(clause: Clause, scene: Scene) -> Iterator[Asked]:
     if clause.lemma != "be" or clause.helpers or not rest or clause.frame or subject == (scene.document,):
         return
     name = bare_name(subject)
-    plural_description = clause.plural and len(rest) > 3 and is_plural(head(rest)) and rest[0] not in FUNCTION_WORDS
+    plural_description = (
+        clause.plural and len(rest) > 3 and is_plural(head(rest)) and rest[0] not in FUNCTION_WORDS
+    )
     term = len(subject) <= 4 and FUNCTION_WORDS.isdisjoint(subject[1:])
-    term &= len(text(subject)) > 4 and subject[0] not in ("each", "every", "all", "any") and (subject[0] != "the" or any(map(is_literal, subject)))
+    term &= (
+        len(text(subject)) > 4
+        and subject[0] not in ("each", "every", "all", "any")
+        and (subject[0] != "the" or any(map(is_literal, subject)))
+    )
     if (rest[0] in ARTICLES or plural_description) and (name or (term and len(content_words(rest)) >= 3)):
         person = bool(name) and scene.is_person(subject)
         wordings = definition_wordings(text(subject), clause.verb, person=person, term=not name)
@@ -43,7 +49,12 @@ def identity(clause: Clause, scene: Scene) -> Iterator[Asked]:
     """ "The default port for HTTPS is 443"."""
     subject, rest = clause.subject, clause.rest
     plain = clause.lemma == "be" and not clause.helpers and rest and subject[0] == "the"
-    if plain and not bare_name(subject) and len(content_words(subject)) >= (1 if scene.topic else 3) and _is_value(rest):
+    if (
+        plain
+        and not bare_name(subject)
+        and len(content_words(subject)) >= (1 if scene.topic else 3)
+        and _is_value(rest)
+    ):
         wordings = identity_wordings(text(subject), clause.verb, person=is_person_noun(head(subject)))
         yield Asked("direct", list(wordings), rest, subject)
 
@@ -55,13 +66,23 @@ def attributes(clause: Clause, scene: Scene) -> Iterator[Asked]:
         return
     owns = clause.lemma in ("have", "keep", "own") and bare_name(subject) and rest[0] in ARTICLES
     naming = next((at for at, word in enumerate(rest[:-1]) if word in ("called", "named")), 0)
-    if clause.lemma in ("have", "reach") and rest[0] in ARTICLES and "of" in rest[2:4] and any(map(is_number, rest[3:6])):
+    if (
+        clause.lemma in ("have", "reach")
+        and rest[0] in ARTICLES
+        and "of" in rest[2:4]
+        and any(map(is_number, rest[3:6]))
+    ):
         at = rest.index("of")
         parts, value = (rest[1:at], subject), rest[at + 1 :]
     elif owns and 1 < naming < 5:
         parts, value = (rest[1:naming], subject), rest[naming + 1 :]
         yield from _name_of(parts, value, be)
-    elif clause.lemma in ("call", "name") and clause.passive and rest[0] not in PREPOSITIONS and (found := label_and_owner(subject)):
+    elif (
+        clause.lemma in ("call", "name")
+        and clause.passive
+        and rest[0] not in PREPOSITIONS
+        and (found := label_and_owner(subject))
+    ):
         parts, value = found, rest
         yield from _name_of(parts, value, be)
     elif clause.lemma != "be":
@@ -91,7 +112,12 @@ def attribute_questions(label: str, owner: Words, value: Words, be: str, scene: 
         yield Asked("direct", list(wordings), value, (label, *owner))
     noun = "person" if scene.is_person(owner) else scene.noun_for(owner)
     telling = any(map(is_proper, value)) or (not scene.numbered and (noun or not any(map(is_number, value))))
-    if bare_name(owner) and telling and len(value) <= _LONGEST_VALUE_TO_REVERSE and value[0] not in ("to", "that"):
+    if (
+        bare_name(owner)
+        and telling
+        and len(value) <= _LONGEST_VALUE_TO_REVERSE
+        and value[0] not in ("to", "that")
+    ):
         yield Asked("reverse", list(owner_wordings(label, text(value), be, noun)), owner, (label, *value))
 
 
@@ -99,8 +125,18 @@ def _is_value(words: Words) -> bool:
     first = words[0]
     if words[-1] in DIMENSIONS:
         return False
-    if first in ARTICLES or first in ("to", "that") or not first.islower() or is_number(first) or is_literal(first):
+    if (
+        first in ARTICLES
+        or first in ("to", "that")
+        or not first.islower()
+        or is_number(first)
+        or is_literal(first)
+    ):
         return True
     if first in APPROXIMATIONS:
         return any(map(is_number, words[:2]))
-    return len(words) <= 3 and (is_noun(words[-1]) or words[-1].endswith("ing")) and FUNCTION_WORDS.isdisjoint(words)
+    return (
+        len(words) <= 3
+        and (is_noun(words[-1]) or words[-1].endswith("ing"))
+        and FUNCTION_WORDS.isdisjoint(words)
+    )

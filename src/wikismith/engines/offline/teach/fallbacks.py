@@ -39,7 +39,12 @@ def how_many(clause: Clause, scene: Scene) -> Iterator[Asked]:
     if not things or not is_number(counted[end - 1]) or not is_plural(things[-1]) or clause.negated:
         return
     rest = tuple(word for word in predicate if word != "there")
-    if (scene.topic or any(map(is_proper, rest))) and is_clear(rest) and is_clear(things) and things[0] != "of":
+    if (
+        (scene.topic or any(map(is_proper, rest)))
+        and is_clear(rest)
+        and is_clear(things)
+        and things[0] != "of"
+    ):
         what = text(things)
         wordings = [
             f"how many {what} {text(predicate)}?",
@@ -69,7 +74,9 @@ def polar(clause: Clause) -> Iterator[Asked]:
     if not (denies or clause.modal in ("must", "should", "may", "can")) or clause.negated != denies:
         return
     shown = (*clause.subject, clause.verb, *clause.rest)
-    if not is_clear(clause.rest, has_antecedent=True) or not _COMPLICATIONS.isdisjoint(clause.rest + clause.helpers):
+    if not is_clear(clause.rest, has_antecedent=True) or not _COMPLICATIONS.isdisjoint(
+        clause.rest + clause.helpers
+    ):
         return
     if len(content_words(shown)) < 4 or len(shown) > _LONGEST_POLAR or shown[-1] in FUNCTION_WORDS:
         return
@@ -103,12 +110,23 @@ def topic(clause: Clause, scene: Scene) -> Iterator[Asked]:
         return
     content = content_words(subject)
     specific = any(map(is_literal, subject)) or len(content) >= 2 or any(map(is_proper, subject))
+    specific &= not is_number(subject[0]) and not (
+        bare_name(subject) and (scene.is_person(subject) or not scene.numbered)
+    )
     opens_well = subject[0] not in listed("each every all any no") and "gerund" not in verb_forms(subject[0])
-    if source and not scene.topic and specific and opens_well and not any(word.startswith(source) for word in subject):
+    if (
+        source
+        and not scene.topic
+        and specific
+        and opens_well
+        and not any(word.startswith(source) for word in subject)
+    ):
         rule = clause.modal in ("must", "shall")
         wordings = [
             f"what does {source} say about {about}?",
-            f"what rule does {source} set for {about}?" if rule else f"what point does {source} make about {about}?",
+            f"what rule does {source} set for {about}?"
+            if rule
+            else f"what point does {source} make about {about}?",
             f"summarise what {source} has to say on {about}.",
             f"I am reading {source}. What should I know about {about}?",
             f"regarding {about}, what does {source} {'call for' if rule else 'state'}?",

@@ -68,7 +68,9 @@ def phrases_of(rest: Words) -> list[Words]:
     starts = [0]
     for at, word in enumerate(rest[1:], 1):
         before, onward = rest[at - 1], rest[at + 1 :]
-        modifies = before not in FUNCTION_WORDS and not is_noun(word) and onward[:1] and onward[0] in FUNCTION_WORDS
+        modifies = (
+            before not in FUNCTION_WORDS and not is_noun(word) and onward[:1] and onward[0] in FUNCTION_WORDS
+        )
         inner = word in RELATIVES or word in SUBORDINATORS - PREPOSITIONS or opens_infinitive(rest[at - 1 :])
         inner |= bool(modifies and verb_forms(word).keys() & {"participle", "gerund"})
         if inner or rest[0] in RELATIVES or (word in ("and", "or") and not is_proper(before)):
@@ -101,13 +103,21 @@ def _valued(clause: Clause, scene: Scene, before: Words, phrase: Words, after: W
     if is_time(value) and (lead or value[0] in ("every", "each")):
         # A month with no year means nothing away from its document, unless it recurs.
         vague = clause.past and not any(character.isdigit() for character in value[-1])
-        return None if vague or (not is_date(value[-1]) and scene.numbered) else time_gap(before, lead, value, after)
+        return (
+            None
+            if vague or (not is_date(value[-1]) and scene.numbered)
+            else time_gap(before, lead, value, after)
+        )
     if is_amount(value):
         return amount_gap(clause, before, lead, value, after)
     if not lead or len(value) > 6 or not is_proper(value[-1]) or (scene.numbered and not bare_name(value)):
         return None
     person = scene.is_person(value) or (lead == ("by",) and clause.lemma in HUMAN_VERBS)
-    if not person and len(before) <= _LONGEST_BEFORE_A_STRANDED_WORD and (gap := place_gap(clause, scene, before, phrase, after)):
+    if (
+        not person
+        and len(before) <= _LONGEST_BEFORE_A_STRANDED_WORD
+        and (gap := place_gap(clause, scene, before, phrase, after))
+    ):
         return gap
     agent = lead == ("by",) and clause.passive
     awkward = len(before) > _LONGEST_BEFORE_A_STRANDED_WORD or lead[0] in ("in", "on", "at", "as", "by")

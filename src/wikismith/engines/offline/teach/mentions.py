@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from .asked import Asked
 from .lexicon import is_noun
+from .quantities import is_time
 from .scene import Scene
 from .tokens import Words, content_words, is_date, is_number, is_proper, text, without_possessive
 from .wordings import BLANK, cloze
@@ -28,7 +29,7 @@ def ask_by_mentions(words: Words, asked: list[Asked], scene: Scene) -> Iterator[
         word = words[at]
         if word not in answered and without_possessive(word) == word:
             yield Asked("direct", list(_for_value(words, at, scene)), (word,), words[:at] + words[at + 1 :])
-        if is_proper(word) and word not in given and _stands_alone(words, at):
+        if is_proper(word) and not is_time((word,)) and word not in given and _stands_alone(words, at):
             yield Asked("reverse", list(_for_topic(words, at, scene)), scene.topic, (word, topic))
     if not asked and not values:
         start = max(at for at, word in enumerate(("the", *words)) if word in FUNCTION_WORDS)

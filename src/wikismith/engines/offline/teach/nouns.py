@@ -4,7 +4,9 @@ import re
 
 from .words import listed
 
-DOCUMENT_NOUNS = listed("document proposal specification spec standard article paper report policy guide essay")
+DOCUMENT_NOUNS = listed(
+    "document proposal specification spec standard article paper report policy guide essay"
+)
 _PERSON_NOUNS = listed(
     "person people man woman author writer poet painter composer singer actor actress director producer "
     "engineer architect designer founder president chair chairman mayor governor king queen captain "
@@ -34,9 +36,44 @@ _FAMILIES = (
     "school college university academy institute organisation",
     "system service tool program software application library",
     "species plant animal bird tree",
-    *"river lake mountain bridge tunnel canal museum hospital church cathedral castle tower mill observatory "
-    "theatre hotel station stadium album song opera symphony painting series game sport language dish "
-    "instrument club team society magazine newspaper prize medal".split(),
+    *[
+        "river",
+        "lake",
+        "mountain",
+        "bridge",
+        "tunnel",
+        "canal",
+        "museum",
+        "hospital",
+        "church",
+        "cathedral",
+        "castle",
+        "tower",
+        "mill",
+        "observatory",
+        "theatre",
+        "hotel",
+        "station",
+        "stadium",
+        "album",
+        "song",
+        "opera",
+        "symphony",
+        "painting",
+        "series",
+        "game",
+        "sport",
+        "language",
+        "dish",
+        "instrument",
+        "club",
+        "team",
+        "society",
+        "magazine",
+        "newspaper",
+        "prize",
+        "medal",
+    ],
 )
 # For each noun by which a named thing is called "the ...", the nouns that can stand for the same thing.
 KINDS = {

@@ -10,8 +10,21 @@ from .tokens import Words, bare_name, capitalised, text
 from .wordings import BLANK, pick
 from .words import CONDITIONS
 
-_QUESTION_OPENERS = ("wh", "how", "must", "should", "is ", "are ", "does", "will", "to ", "for ", "by ", "in ", "on ")
-
+_QUESTION_OPENERS = (
+    "wh",
+    "how",
+    "must",
+    "should",
+    "is ",
+    "are ",
+    "does",
+    "will",
+    "to ",
+    "for ",
+    "by ",
+    "in ",
+    "on ",
+)
 
 
 def source_phrase(source: str, scene: Scene) -> str:
@@ -38,9 +51,15 @@ def placed(wording: str, frame: Words, setting: str, place: int) -> str:
         return capitalised(f"{setting}, {wording}")
     if not wording.startswith(_QUESTION_OPENERS) or BLANK in wording:
         if BLANK in wording and source != setting:
-            return capitalised(re.sub(r"([:?] )", lambda mark: f", based on {source}{mark[1]}", wording, count=1))
+            return capitalised(
+                re.sub(r"([:?] )", lambda mark: f", based on {source}{mark[1]}", wording, count=1)
+            )
         first, stop, more = wording.partition(". ")
-        return capitalised(f"{first}, {setting}. {more}" if stop and wording.startswith("I ") else f"{wording[:-1]}, {setting}{wording[-1]}")
+        return capitalised(
+            f"{first}, {setting}. {more}"
+            if stop and wording.startswith("I ")
+            else f"{wording[:-1]}, {setting}{wording[-1]}"
+        )
     if place % 3 == 1:
         return capitalised(f"{wording[:-1]}, {setting}?")
     if place and source != setting:

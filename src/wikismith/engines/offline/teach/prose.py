@@ -48,8 +48,6 @@ def _sentences(job: TeachJob, scene: Scene) -> Iterator[tuple[int, Words, list[C
             yield number, words, clauses
 
 
-
-
 def _lessons(
     number: int, statement: Statement, words: Words, clauses: list[Clause], scene: Scene
 ) -> Iterator[Lesson]:
@@ -58,13 +56,19 @@ def _lessons(
     whole = not points_elsewhere(words) and is_clear(clauses[0].subject if clauses else words[:1])
     found: list[tuple[Asked, Clause | None, str]] = []
     for stated in clauses:
-        clause = prepared(replace(stated, subject=with_owner(stated.subject, clauses[0].subject, scene)), scene)
-        sentence = text(words) if whole and (clause.subject == stated.subject or len(clauses) > 1) else str(clause)
+        clause = prepared(
+            replace(stated, subject=with_owner(stated.subject, clauses[0].subject, scene)), scene
+        )
+        sentence = (
+            text(words) if whole and (clause.subject == stated.subject or len(clauses) > 1) else str(clause)
+        )
         found += [(asked, clause, sentence) for asked in ask_about(clause, scene)]
     # In an article, "you" is anyone, and "they" and "here" can mean only what it is about.
     plain = tuple(word for word in words if word not in ("you", "your", "here"))
     if not statement.attributed_to and not points_elsewhere(plain) and words[0] not in ("he", "she", "it"):
-        found += [(asked, None, text(words)) for asked in ask_by_mentions(words, [each[0] for each in found], scene)]
+        found += [
+            (asked, None, text(words)) for asked in ask_by_mentions(words, [each[0] for each in found], scene)
+        ]
     for asked, about, sentence in found:
         if (source := _source(statement, about, asked, scene, sentence)) is not None:
             yield _lesson(number, asked, about, sentence, source, scene, statement.kind == "opinion")
@@ -93,7 +97,9 @@ def _lesson(
     )
 
 
-def _source(statement: Statement, clause: Clause | None, asked: Asked, scene: Scene, sentence: str) -> str | None:
+def _source(
+    statement: Statement, clause: Clause | None, asked: Asked, scene: Scene, sentence: str
+) -> str | None:
     """Whose word the question must ask for: empty if it stands without, None if it cannot stand."""
     speaker = statement.attributed_to
     if speaker and statement.kind == "opinion" and speaker not in sentence:

@@ -20,7 +20,9 @@ def is_time(words: Words) -> bool:
     last = words[-1]
     decade = last.endswith("0s") and last[:-1].isdigit()
     timely = is_date(last) or decade or last == "century" or last.removesuffix("s") in _RECURRING
-    return timely and (len(words) == 1 or words[0] in listed("every each the early late")) and "of" not in words
+    return (
+        timely and (len(words) == 1 or words[0] in listed("every each the early late")) and "of" not in words
+    )
 
 
 def time_gap(before: Words, lead: Words, value: Words, after: Words) -> Gap | None:
@@ -41,7 +43,9 @@ def time_gap(before: Words, lead: Words, value: Words, after: Words) -> Gap | No
 
 def is_amount(words: Words) -> bool:
     digits = words[1:] if words[:1] and words[0] in APPROXIMATIONS else words
-    return bool(digits) and is_number(digits[0]) and not is_date(digits[0]) or (len(digits) > 1 and digits[0].isdigit() and is_plural(digits[1]))
+    return (bool(digits) and is_number(digits[0]) and not is_date(digits[0])) or (
+        len(digits) > 1 and digits[0].isdigit() and is_plural(digits[1])
+    )
 
 
 def amount_gap(clause: Clause, before: Words, lead: Words, value: Words, after: Words) -> Gap | None:
@@ -57,15 +61,26 @@ def amount_gap(clause: Clause, before: Words, lead: Words, value: Words, after: 
     money = number[-1][0] in "$£€" or (lead == ("for",) and clause.lemma in ("buy", "sell", "acquire"))
     if len(things) <= 1 and (money or (not lead and clause.lemma in ("cost", "weigh"))):
         return Gap(("how much", "what"), before + lead, value, after)
-    if len(things) == 1 and things[0] in TIME_UNITS and (lead == ("for",) or clause.lemma in ("take", "last")):
+    if (
+        len(things) == 1
+        and things[0] in TIME_UNITS
+        and (lead == ("for",) or clause.lemma in ("take", "last"))
+    ):
         return Gap(("how long", text(lead, ("how many",), things)), before, value, after, lead)
     counted = things[: head_end(things)]
     counted = counted[: next((at for at, word in enumerate(counted) if word in FUNCTION_WORDS), len(counted))]
     more = things[len(counted) :]
-    if not counted or not is_plural(counted[-1]) or clause.lemma == "be" or (lead and lead[0] not in STRANDABLE):
+    if (
+        not counted
+        or not is_plural(counted[-1])
+        or clause.lemma == "be"
+        or (lead and lead[0] not in STRANDABLE)
+    ):
         return None
     if more[:1] == ("of",):
-        rate = next((at for at, word in enumerate(more) if at > 1 and word in ("a", "each", "every")), len(more))
+        rate = next(
+            (at for at, word in enumerate(more) if at > 1 and word in ("a", "each", "every")), len(more)
+        )
         counted, more = counted + more[:rate], more[rate:]
     if more and more[0] not in ("a", "each", "every"):
         more = ()

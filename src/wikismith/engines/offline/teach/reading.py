@@ -24,7 +24,9 @@ _CONNECTIVE = re.compile(
     r"Meanwhile|Nevertheless|In other words|In short|Conversely|By contrast|In contrast|Today|That is|"
     r"Of course|In fact|Indeed|Lastly|So|But|And|Yet|On the other hand|At the same time|Nowadays|These days|Later|Then),? (?!to )|(?:Please n|N)ote(?: also)? that |Note: )(?=[^ ])"
 )
-_ADVERBIAL = re.compile(r"(Currently|Historically|Typically|Usually|Generally|Traditionally|Originally|Initially|Ideally),? ")
+_ADVERBIAL = re.compile(
+    r"(Currently|Historically|Typically|Usually|Generally|Traditionally|Originally|Initially|Ideally),? "
+)
 
 
 def _masked(sentence: str) -> str:
@@ -57,8 +59,9 @@ def read_sentence(sentence: str, scene: Scene, heading: str) -> tuple[Words, lis
         return (), []
     adverb = _ADVERBIAL.match(sentence)
     words = tokenise(sentence[adverb.end() if adverb else 0 :], scene.names, scene.common)
-    if not 2 < len(words) - words.count("today") <= _LONGEST_SENTENCE or words[0].endswith((',"', ",”")):
+    if not 2 < len(words) <= _LONGEST_SENTENCE or words[0].endswith((',"', ",”")):
         return (), []
-    words = resolve(tuple(word for word in words if word != "today") if scene.topic else words, scene, heading)
+    ends_today = scene.topic and words[-1] == "today" and words[-2] not in FUNCTION_WORDS
+    words = resolve(words[:-1] if ends_today else words, scene, heading)
     dangles = words[-1] in FUNCTION_WORDS - {"it", "them", "there", "one"}
     return ((adverb[1].lower(), ",", *words) if adverb else words), [] if dangles else simple_clauses(words)

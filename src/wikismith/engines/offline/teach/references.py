@@ -1,6 +1,6 @@
 """Puts names in place of "it", "she", "this proposal" and "the company", where that is safe."""
 
-from .lexicon import inflect, is_noun, verb_forms
+from .lexicon import inflect, is_noun, is_plural, verb_forms
 from .nouns import KINDS, PLACE_NOUNS
 from .scene import Scene
 from .standalone import is_identifiable
@@ -16,9 +16,21 @@ _LONGEST_ANTECEDENT = 5
 
 def resolve(words: Words, scene: Scene, heading: str) -> Words:
     words = tuple(_in_full(word, scene) for word in _name_the_document(words, scene))
-    if words[0] == "this" and words[1:] and words[1] in _NAMED_BY_HEADING and " " not in heading and ("`" in heading or "-" in heading):
+    if (
+        words[0] == "this"
+        and words[1:]
+        and words[1] in _NAMED_BY_HEADING
+        and " " not in heading
+        and ("`" in heading or "-" in heading)
+    ):
         return ("the", heading, *words[1:])
-    if words[0] == "the" and words[2:3] == ("of",) and bare_name(words[3:4]) and words[1] in KINDS and words[1] in PLACE_NOUNS:
+    if (
+        words[0] == "the"
+        and words[2:3] == ("of",)
+        and bare_name(words[3:4])
+        and words[1] in KINDS
+        and words[1] in PLACE_NOUNS
+    ):
         scene.nouns.setdefault(words[3], words[1])
         words = words[3:]  # "the town of Leeds" is Leeds
     if scene.topic and not scene.is_person(scene.topic):
@@ -37,7 +49,11 @@ def _name_the_speaker(words: Words, topic: Words) -> Words:
     named: list[str] = []
     for at, word in enumerate(words):
         if at and words[at - 1] == "we" and "past" not in verb_forms(word) and word not in MODALS:
-            singular = {"are": "is", "were": "was"}.get(word) or (inflect(verb_forms(word)["base"], "third") if "base" in verb_forms(word) and word != "be" else "")
+            singular = {"are": "is", "were": "was"}.get(word) or (
+                inflect(verb_forms(word)["base"], "third")
+                if "base" in verb_forms(word) and word != "be"
+                else ""
+            )
             if not singular:
                 return words
             word = singular
@@ -47,14 +63,19 @@ def _name_the_speaker(words: Words, topic: Words) -> Words:
 
 def _in_full(word: str, scene: Scene) -> str:
     name = without_possessive(word)
-    if name != word and scene.topic and scene.topic[-1].split()[0] == name and "company" in KINDS.get(scene.noun_for(scene.topic), ()):
+    if (
+        name != word
+        and scene.topic
+        and scene.topic[-1].split()[0] == name
+        and "company" in KINDS.get(scene.noun_for(scene.topic), ())
+    ):
         return scene.topic[-1] + word[len(name) :]
     return scene.full_names.get(name, name) + word[len(name) :]
 
 
 def _named(phrase: Words, replaced: str) -> Words:
     possessive = replaced in ("its", "his", "her", "their") or without_possessive(replaced) != replaced
-    mark = "'" if phrase[-1].endswith("s") and phrase[-1].islower() else "'s"
+    mark = "'" if is_plural(phrase[-1].split()[-1].lower()) else "'s"
     return (*phrase[:-1], phrase[-1] + mark * possessive)
 
 
@@ -72,7 +93,13 @@ def _pronoun(words: Words, scene: Scene) -> Words:
     opener, before = words[0] if words else "", scene.subject
     if opener in _ABOUT_A_PERSON:
         fresh = bare_name(before) and len(before) == 1 and not scene.noun_for(before)
-        topic = scene.topic if len(scene.topic) == 1 and (not scene.noun_for(scene.topic) or scene.is_person(scene.topic)) else ()
+        topic = (
+            scene.topic
+            if len(scene.topic) == 1
+            and scene.thing == scene.topic
+            and (not scene.noun_for(scene.topic) or scene.is_person(scene.topic))
+            else ()
+        )
         if meant := before if fresh and (" " in before[0] or not scene.person) else scene.person or topic:
             scene.learn_person(meant)
     elif opener in ("it", "its", "they"):
@@ -101,7 +128,14 @@ def _object_pronoun(words: Words, scene: Scene) -> Words:
     at = words.index("it") if "it" in words[2:7] else 0
     follows_verb = at and (verb_forms(words[at - 1]) or words[at - 1] in PREPOSITIONS)
     thing = scene.thing
-    if follows_verb and scene.topic and thing and not scene.is_person(thing) and thing[-1] not in words and "to" not in words[at:]:
+    if (
+        follows_verb
+        and scene.topic
+        and thing
+        and not scene.is_person(thing)
+        and thing[-1] not in words
+        and "to" not in words[at:]
+    ):
         return (*words[:at], *thing, *words[at + 1 :])
     return words
 
@@ -126,7 +160,9 @@ def _name_the_kind(words: Words, scene: Scene) -> Words:
         for thing in (scene.thing, scene.topic):
             known = scene.noun_for(thing) if thing and not scene.is_person(thing) else None
             in_its_name = bool(thing) and noun in thing[-1].lower().split()
-            vague = known in ("", "organisation", "place") and noun in KINDS and (at < 4 or thing == scene.topic)
+            vague = (
+                known in ("", "organisation", "place") and noun in KINDS and (at < 4 or thing == scene.topic)
+            )
             unclaimed = vague or (in_its_name and "company" not in KINDS.get(known or "", ()))
             if known is not None and (noun == known or known in KINDS.get(noun, ()) or unclaimed):
                 if bare_name(thing) not in scene.nouns:
@@ -137,9 +173,17 @@ def _name_the_kind(words: Words, scene: Scene) -> Words:
 
 def belonging_to_topic(subject: Words, scene: Scene) -> Words:
     """ "The roof", in an article that has spoken only of one mill, is that mill's."""
-    if not scene.topic or scene.thing != scene.topic or scene.is_person(scene.topic) or not 1 < len(subject) <= 4:
+    if (
+        not scene.topic
+        or scene.thing != scene.topic
+        or scene.is_person(scene.topic)
+        or not 1 < len(subject) <= 4
+    ):
         return subject
-    plain = all(word.islower() and word not in FUNCTION_WORDS - {"first"} and not is_literal(word) for word in subject[1:])
+    plain = all(
+        word.islower() and word not in FUNCTION_WORDS - {"first"} and not is_literal(word)
+        for word in subject[1:]
+    )
     if subject[0] == "the" and plain and subject[-1] not in KINDS:
         return (*subject, "of", *scene.topic)
     return subject

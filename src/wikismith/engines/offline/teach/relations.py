@@ -26,7 +26,20 @@ def spoken_date(value: str) -> str:
     return text([str(int(date[3])) if date[3] else "", _MONTHS[int(date[2]) - 1], date[1]])
 
 
-_MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
+_MONTHS = [
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+]
 
 
 def listing(names: Sequence[str]) -> str:

@@ -30,7 +30,11 @@ _LONGEST = 16  # words after the verb
 def ask_for_subject(clause: Clause, scene: Scene) -> Iterator[Asked]:
     subject, rest = clause.subject, clause.rest
     role = subject[-2] if not scene.numbered and not bare_name(subject) and titled_name(subject) else ""
-    if not (role or bare_name(subject) or subject == (scene.document,)) or not _can_be_given(clause) or clause.plural:
+    if (
+        not (role or bare_name(subject) or subject == (scene.document,))
+        or not _can_be_given(clause)
+        or clause.plural
+    ):
         return
     noun = role or scene.noun_for(subject)
     does_what_people_do = not noun and not clause.passive and clause.lemma in HUMAN_VERBS
@@ -46,17 +50,23 @@ def ask_for_subject(clause: Clause, scene: Scene) -> Iterator[Asked]:
         noun = noun or "person"
         asks.append(f"which {noun}")
     elif noun:
-        asks = [f"which {noun}"] if noun.isupper() or noun == "document" else [f"which {noun}", f"what {noun}"]
+        asks = (
+            [f"which {noun}"] if noun.isupper() or noun == "document" else [f"which {noun}", f"what {noun}"]
+        )
     elif scene.numbered:
         return  # a bare "what" leaves too much open in technical prose
     for part in _parts(clause, scene):
         content = content_words(part.rest)
         if any(map(is_proper, content)) or len(content) >= 3 or (noun and content and not scene.numbered):
-            yield Asked("reverse", list(about_the_subject(part, asks, noun)), subject, (*part.verbs, *part.rest))
+            yield Asked(
+                "reverse", list(about_the_subject(part, asks, noun)), subject, (*part.verbs, *part.rest)
+            )
 
 
 def _can_be_given(clause: Clause) -> bool:
-    return 0 < len(clause.rest) <= _LONGEST and not clause.negated and is_clear(clause.rest, has_antecedent=True)
+    return (
+        0 < len(clause.rest) <= _LONGEST and not clause.negated and is_clear(clause.rest, has_antecedent=True)
+    )
 
 
 def _parts(clause: Clause, scene: Scene) -> list[Clause]:

@@ -67,7 +67,11 @@ class Scene:
             noun = self.noun_for(phrase)
             if self.categories.get(name) == "person" or noun:
                 return self.categories.get(name) == "person" or is_person_noun(noun)
-            return len(phrase) == 1 and self.categories.get(name, "") in ("", "document") and _sounds_personal(name)
+            return (
+                len(phrase) == 1
+                and self.categories.get(name, "") in ("", "document")
+                and _sounds_personal(name)
+            )
         if len(phrase) > 1 and all(word in (",", "and") or is_proper(word) for word in phrase):
             return self.is_person(phrase[:1]) or self.is_person(phrase[-1:])
         titled = len(phrase) > 1 and is_proper(phrase[-1]) and is_person_noun(phrase[-2])
@@ -88,7 +92,12 @@ class Scene:
                 if (name := bare_name(clause.subject)) and is_noun(noun) and noun not in _EMPTY_NOUNS:
                     self.nouns.setdefault(name, noun)
         name = bare_name(self.subject)
-        opens_with_it = self.at_the_top and not self.numbered and name and (not self._title or name in self._title or (not self.topic and name in self.nouns))
+        opens_with_it = (
+            self.at_the_top
+            and not self.numbered
+            and name
+            and (not self._title or name in self._title or (not self.topic and name in self.nouns))
+        )
         if opens_with_it or (name and name == bare_name(self.topic)):
             self.topic = self.subject  # with its article, if it takes one
         self.at_the_top = False
@@ -98,7 +107,11 @@ class Scene:
                 self.learn_person(self.subject)
         elif name:
             self.thing = self.subject
-        elif not clauses and (not words and self.person != self.topic or any(self.is_person((word,)) for word in words if (word,) != self.person and is_proper(word))):
+            self.person = self.person if self.person == self.topic else ()
+        elif not clauses and (
+            (not words and self.person != self.topic)
+            or any(self.is_person((word,)) for word in words if (word,) != self.person and is_proper(word))
+        ):
             self.person = ()  # someone else may have taken the floor
 
 

@@ -22,7 +22,9 @@ from .words import (
 )
 
 _LONGEST_FRAME = 20
-_FRAME_OPENERS = CONDITIONS | listed("in on at for during since by from with under to within as between over each every")
+_FRAME_OPENERS = CONDITIONS | listed(
+    "in on at for during since by from with under to within as between over each every"
+)
 _ASIDES = listed("but so and which who where while whereas although though as since with e.g. i.e. such")
 
 
@@ -39,9 +41,18 @@ def simple_clauses(words: Words) -> list[Clause]:
         whole.append(with_predicate(main.subject, ("is" if not main.past or main.passive else "was", *aside)))
         main, aside = replace(main, subject=name), ()
     fronted = said_of(main.subject, frame, main.past) if is_participial(frame) else None
-    if frame[:1] in (("when",), ("after",)) and main.past and (event := parse_clause(frame[1:])) and event.past:
+    if (
+        frame[:1] in (("when",), ("after",))
+        and main.past
+        and (event := parse_clause(frame[1:]))
+        and event.past
+    ):
         fronted = event if any(map(is_date, frame)) else None
-    whole += [replace(main, frame=() if is_participial(frame) else frame), fronted, said_of(main.subject, aside, main.past)]
+    whole += [
+        replace(main, frame=() if is_participial(frame) else frame),
+        fronted,
+        said_of(main.subject, aside, main.past),
+    ]
     clauses = [part for each in filter(None, whole) for part in _coordinated(each)]
     inside = filter(None, map(inside_description, clauses))
     return clauses + [part for each in inside for part in _coordinated(each)]
@@ -50,11 +61,20 @@ def simple_clauses(words: Words) -> list[Clause]:
 def _is_frame(frame: Words) -> bool:
     """False if the comma that ended it was a list's, or the sentence's own verb came before it."""
     opens_clause = frame[0] in SUBORDINATORS and frame[1:2] != ("per",)
-    return len(frame) > 1 and frame[-1] not in FUNCTION_WORDS and (opens_clause or (AUXILIARIES.isdisjoint(frame) and frame[:2] != ("to", "say")))
+    return (
+        len(frame) > 1
+        and frame[-1] not in FUNCTION_WORDS
+        and (opens_clause or (AUXILIARIES.isdisjoint(frame) and frame[:2] != ("to", "say")))
+    )
 
 
 def _take_frame(words: Words) -> tuple[Words, Words]:
-    if words[0] in ("in", "on", "since", "each", "every") and len(words) > 3 and is_time(words[1:2]) and words[2] != ",":
+    if (
+        words[0] in ("in", "on", "since", "each", "every")
+        and len(words) > 3
+        and is_time(words[1:2])
+        and words[2] != ","
+    ):
         return words[:2], words[2:]
     if (words[0] in _FRAME_OPENERS or is_participial(words)) and "," in words[:_LONGEST_FRAME]:
         comma = words.index(",")
@@ -68,7 +88,10 @@ def _take_aside(words: Words) -> tuple[Words, Words]:
     commas = [at for at, word in enumerate(words) if word == ","]
     if len(commas) > 1 and commas[0] <= 6:
         name, aside, rest = words[: commas[0]], words[commas[0] + 1 : commas[1]], words[commas[1] + 1 :]
-        describes = bare_name(name) or ((titled_name(aside) or is_participial(aside) or aside[0] in ("who", "which")) and not parse_clause(name))
+        describes = bare_name(name) or (
+            (titled_name(aside) or is_participial(aside) or aside[0] in ("who", "which"))
+            and not parse_clause(name)
+        )
         if name and aside and describes and with_predicate(name, rest):
             return aside, name + rest
     return (), words
@@ -95,7 +118,13 @@ def _second_clause(first: Clause, words: Words, last: str) -> Clause | None:
     forms = verb_forms(opener)
     if first.passive and "participle" in forms and words[1] in PREPOSITIONS:
         return with_predicate(first.subject, first.helpers + words) if not first.negated else None
-    takes_object = words[1] in DETERMINERS or is_number(words[1]) or words[1] == "them" or not words[1].islower() or words[1] in PREPOSITIONS - {"of"}
+    takes_object = (
+        words[1] in DETERMINERS
+        or is_number(words[1])
+        or words[1] == "them"
+        or not words[1].islower()
+        or words[1] in PREPOSITIONS - {"of"}
+    )
     finite = ("third" in forms or "past" in forms) and not first.modal
     if first.form == "base" and not first.auxiliary and "base" in forms and is_adjective(words[1]):
         return with_predicate(first.subject, words)
@@ -129,7 +158,3 @@ def _without_tail(clause: Clause) -> Clause:
         if not (in_list or between_adjectives):
             return replace(clause, rest=rest[:at])
     return clause
-
-
-
-

@@ -17,7 +17,11 @@ def points_elsewhere(words: Words) -> bool:
         after = words[at + 1] if at + 1 < len(words) else ""
         if word in POINTERS or (word == "such" and after != "as"):
             return True
-        if word in ("above", "below", "earlier") and after not in ("the", "a") and not is_number(after or "-"):
+        if (
+            word in ("above", "below", "earlier")
+            and after not in ("the", "a")
+            and not is_number(after or "-")
+        ):
             return True
         if word in ("next", "last", "that") and after in _RELATIVE_TIME:
             return True
@@ -48,10 +52,16 @@ def is_identifiable(subject: Words) -> bool:
     first, named = subject[0], any(is_proper(word) or is_literal(word) for word in subject)
     if not is_clear(subject) or first in _NOT_A_SUBJECT or subject[-1].endswith(("self", "selves")):
         return False
-    quantified = first in ("many", "most", "some", "several") and is_plural(subject[-1]) and "of" not in subject
+    quantified = (
+        first in ("many", "most", "some", "several") and is_plural(subject[-1]) and "of" not in subject
+    )
     if not VAGUE.isdisjoint(subject[quantified:2]):
         return False
-    if verb_forms(first).keys() - {"gerund"} and subject[1:2] and (subject[1] in DETERMINERS or is_literal(subject[1])):
+    if (
+        verb_forms(first).keys() - {"gerund"}
+        and subject[1:2]
+        and (subject[1] in DETERMINERS or is_literal(subject[1]))
+    ):
         return False  # an order
     if named:
         return True

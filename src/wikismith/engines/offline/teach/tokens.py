@@ -55,7 +55,9 @@ def _opens_with_name(words: list[str], names: Container[str], common: Container[
     if without_possessive(first) in names or (words[1:] and words[1].istitle() and first not in common):
         return True
     stem = without_possessive(lower).split("-")[0]
-    return not (first in common or is_common(stem) or is_common(stem.removesuffix("s")) or stem in ("non", "pre"))
+    return not (
+        first in common or is_common(stem) or is_common(stem.removesuffix("s")) or stem in ("non", "pre")
+    )
 
 
 def _join_names(words: list[str], names: Container[str]) -> Iterable[str]:
@@ -152,7 +154,9 @@ def label_and_owner(phrase: Words) -> tuple[Words, Words] | None:
             break
     else:
         return None
-    plain = 0 < len(label) <= 4 and all(word not in FUNCTION_WORDS or word in ("first", "best") for word in label)
+    plain = 0 < len(label) <= 4 and all(
+        word not in FUNCTION_WORDS or word in ("first", "best") for word in label
+    )
     return (label, owner) if plain and is_noun(label[-1]) and label[-1] not in _NOT_LABELS else None
 
 

@@ -92,7 +92,11 @@ def about_the_rest(clause: Clause, gap: Gap) -> Iterator[str]:
         yield f"{text(whole, gap.stand_in, [in_place])}?"
     if not (gap.asks[0].startswith("how many") and gap.noun):
         yield cloze(whole, gap.lead, (BLANK,), gap.after)
-    if ask in ("what", "who", "when", "where") and len(whole) + len(gap.after) <= _SHORT // 2 and not gap.before:
+    if (
+        ask in ("what", "who", "when", "where")
+        and len(whole) + len(gap.after) <= _SHORT // 2
+        and not gap.before
+    ):
         yield f"{text([ask, 'was' if clause.past else 'is', 'it that'], clause.stated(), left)}?"
     if others:
         yield request(text([gap.asks[-1]], others[0].stated(), left))
