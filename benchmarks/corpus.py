@@ -41,6 +41,15 @@ SENTENCES = [
     "Nobody could explain why the {adjective} {noun} had {verb} the {other} on {number} separate occasions.",
     "A second {noun} was added because the {adjective} {other} had grown past {number} entries.",
 ]
+# With these, a sentence has about 19 words, as in news prose.
+ENDINGS = [
+    ", although the {adjective} {noun} had been ready for some time",
+    ", which was more than anyone had expected at the start of the year",
+    " while the rest of the group worked through the {adjective} {noun}",
+    ", according to the notes that were kept with the {noun}",
+    " before the next {noun} was due",
+    "",
+]
 RARE_SENTENCES = [
     "{system} is a service that manages the {adjective} {noun}.",
     "{system} uses {other_system}.",
@@ -85,6 +94,12 @@ class Blanks:
         return self.fillers[name]()
 
 
+def sentence_form(chance):
+    if chance.random() < 0.06:
+        return chance.choice(RARE_SENTENCES)
+    return f"{chance.choice(SENTENCES)[:-1]}{chance.choice(ENDINGS)}."
+
+
 def document(chance, blanks, number, words):
     date = f"{chance.randrange(2019, 2027)}-{chance.randrange(1, 13):02}-{chance.randrange(1, 29):02}"
     parts = [
@@ -94,10 +109,7 @@ def document(chance, blanks, number, words):
     while words > 0:
         if len(parts) % 5 == 2:
             parts.append(f"## The {blanks['adjective']} {blanks['noun']}")
-        forms = (
-            chance.choice(RARE_SENTENCES if chance.random() < 0.06 else SENTENCES)
-            for _ in range(chance.randint(3, 6))
-        )
+        forms = (sentence_form(chance) for _ in range(chance.randint(3, 6)))
         parts.append(" ".join(form.format_map(blanks) for form in forms))
         words -= parts[-1].count(" ") + 1
     return "\n\n".join(parts) + "\n"

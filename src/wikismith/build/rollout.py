@@ -53,4 +53,5 @@ def _roll_wiki(context: Context, manifest: Manifest, view: View) -> None:
 def _contents(view: View, paths: set[str] | None = None) -> Iterator[tuple[str, bytes]]:
     pages = view.scan("pages").select("path", pl.col("markdown").cast(pl.Binary))
     wanted = pages if paths is None else pages.filter(pl.col("path").is_in(list(paths)))
-    yield from wanted.collect().iter_rows(buffer_size=_PAGES_AT_ONCE)
+    for batch in wanted.collect_batches(chunk_size=_PAGES_AT_ONCE):
+        yield from batch.iter_rows()

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ..core.errors import Refused, WikismithError
+from ..core.parallel import collect_garbage_rarely
 from . import commands
 
 
@@ -39,3 +40,4 @@ def main() -> None:
 
     Exit status: 0, done; 1, done, but something failed or is pending; 2, refused, with nothing changed.
     """
+    collect_garbage_rarely()

@@ -1,9 +1,8 @@
 """CPU work spread over the cores, inside one Dagster step."""
 
+import gc
 from collections.abc import Callable, Sequence
 from typing import TypeVar
-
-import loky
 
 from .progress import report
 
@@ -11,18 +10,32 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _FEWEST_WORTH_A_POOL = 40  # starting the workers takes about half a second
-_IDLE_SECONDS = 30
+_IDLE_SECONDS = 300
+# The workers are the parallelism, so their libraries need no threads of their own.
+_WORKER_ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def collect_garbage_rarely() -> None:
+    """A build makes millions of short-lived objects and few cycles. For processes that are our own."""
+    gc.set_threshold(100_000, 20, 100)
 
 
 def parallel_map(
     function: Callable[[Item], Result], items: Sequence[Item], *, workers: int, activity: str
 ) -> list[Result]:
     """`function` of each item, in order. It must be importable by name."""
+    import loky
+
     workers = workers or loky.cpu_count()
     if workers == 1 or len(items) < _FEWEST_WORTH_A_POOL:
         computed = map(function, items)
     else:
-        pool = loky.get_reusable_executor(max_workers=workers, timeout=_IDLE_SECONDS)
+        pool = loky.get_reusable_executor(
+            max_workers=workers,
+            timeout=_IDLE_SECONDS,
+            initializer=collect_garbage_rarely,
+            env=_WORKER_ENVIRONMENT,
+        )
         computed = pool.map(function, items, chunksize=max(1, min(64, len(items) // (workers * 8))))
     results = []
     for result in computed:

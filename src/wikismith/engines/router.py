@@ -1,8 +1,8 @@
 """Hands each task to the engine that the settings name for it."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import Any, get_args
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import Any, TypeVar, get_args
 
 from ..core.ids import digest
 from ..core.options import BuildOptions
@@ -24,6 +24,8 @@ from .seam import Done, Job, Model, Request, Result, Task, TaskName, Unfinished
 
 _MIXED = "mixed"  # the workspace's engine is offline, but some task names another
 _TASKS: tuple[TaskName, ...] = get_args(TaskName)
+
+Finished = TypeVar("Finished")
 
 
 class Engines:
@@ -78,6 +80,22 @@ class Engines:
         workers = self.settings.run.workers if task.heavy else 1
         return [
             Done(result) for result in parallel_map(task.offline, jobs, workers=workers, activity=task.name)
+        ]
+
+    def run_then(
+        self,
+        task: Task[Job, Result],
+        jobs: Sequence[Job],
+        finish: Callable[[Job, Result], Finished],
+        *,
+        buy: bool = True,
+    ) -> list[Done[Finished] | Unfinished]:
+        """Like `run`, with each result passed through `finish` in the process that made it."""
+        if not self.uses_model(task.name):
+            return self.run(Task(task.name, partial(_finished, task.offline, finish), heavy=task.heavy), jobs)
+        return [
+            outcome if isinstance(outcome, Unfinished) else Done(finish(job, outcome.result), outcome.model)
+            for job, outcome in zip(jobs, self.run(task, jobs, buy=buy), strict=True)
         ]
 
     def model(self, task: TaskName, *, buy: bool = True) -> Model:
@@ -140,3 +158,9 @@ class Engines:
         if rest := [call for call in calls if call.key not in problems]:
             problems |= Purchase(record, self.budget, models, self._build_id, known).make(rest)
         return problems
+
+
+def _finished(
+    rules: Callable[[Job], Result], finish: Callable[[Job, Result], Finished], job: Job
+) -> Finished:
+    return finish(job, rules(job))

@@ -12,6 +12,12 @@ from ..core.ids import digest, file_digest
 from ..core.workspace import Workspace
 
 _ROWS_IN_A_GROUP = 20_000
+_DOCUMENTS_IN_A_GROUP = 250
+
+
+def _group_size(table: pl.DataFrame) -> int:
+    """A group is read and written whole, so rows that hold a whole page or source come in small ones."""
+    return _DOCUMENTS_IN_A_GROUP if {"markdown", "text_hash"} & set(table.columns) else _ROWS_IN_A_GROUP
 
 
 class TableStore:
@@ -26,7 +32,11 @@ class TableStore:
         try:
             # One chunk, so that equal tables give equal bytes however they were put together.
             table.rechunk().write_parquet(
-                temporary, compression="zstd", compression_level=1, row_group_size=_ROWS_IN_A_GROUP
+                temporary,
+                compression="zstd",
+                compression_level=1,
+                row_group_size=_group_size(table),
+                statistics=False,
             )
             file = f"{file_digest(temporary)}.parquet"
             if not self.is_whole(file):

@@ -13,12 +13,15 @@ _PLAIN_TYPES: dict[Any, Any] = {
     float: pl.Float64,
     list[str]: pl.List(pl.String),
 }
-_encode_lines = msgspec.json.Encoder().encode_lines
+encode_lines = msgspec.json.Encoder().encode_lines
 
 
 def frame(rows: Iterable[Any], schema: pl.Schema) -> pl.DataFrame:
     """A table from dicts or msgspec structs. JSON is Polars' fast way in for nested columns."""
-    lines = _encode_lines(rows)
+    return frame_of_lines(encode_lines(rows), schema)
+
+
+def frame_of_lines(lines: bytes, schema: pl.Schema) -> pl.DataFrame:
     return pl.read_ndjson(lines, schema=schema) if lines else pl.DataFrame(schema=schema)
 
 

@@ -5,10 +5,11 @@ from functools import partial
 import polars as pl
 
 from ...core.claim_rows import FOUND, claim_rows, with_ids
-from ...core.schemas import frame
+from ...core.claims import Claim
+from ...core.schemas import encode_lines, frame, frame_of_lines
 from ...core.schemas.claims import STALLED_REVISIONS
-from ...engines.seam import Unfinished
-from ...engines.tasks.extract import EXTRACT
+from ...engines.seam import Done, Unfinished
+from ...engines.tasks.extract import EXTRACT, ExtractJob
 from ...engines.tasks.extract_jobs import model_jobs, plain_jobs
 from ...readers.images import load_image
 from ...store.cache import KEY
@@ -73,13 +74,19 @@ def _extract(
         jobs = (
             model_jobs(view, part, load) if context.engines.uses_model("extract") else plain_jobs(view, part)
         )
-        outcomes = context.engines.run(EXTRACT, list(jobs.values()), buy=buy)
-        rows = []
-        for (key, job), outcome in zip(jobs.items(), outcomes, strict=True):
-            if isinstance(outcome, Unfinished):
-                stalled[key] = outcome
-            else:
-                # A row with no name tells the cache that a document with no claims is finished.
-                rows += claim_rows(job.document, outcome.result, **{KEY: key}) or [{KEY: key}]
-        found.append(frame(rows, _KEYED))
+        outcomes = context.engines.run_then(EXTRACT, list(jobs.values()), _as_lines, buy=buy)
+        stalled |= {
+            key: left for key, left in zip(jobs, outcomes, strict=True) if isinstance(left, Unfinished)
+        }
+        done = {key: each.result for key, each in zip(jobs, outcomes, strict=True) if isinstance(each, Done)}
+        keys = pl.Series(
+            [key for key, lines in done.items() for _ in range(lines.count(b"\n"))], dtype=pl.String
+        )
+        found.append(frame_of_lines(b"".join(done.values()), FOUND).insert_column(0, keys.alias(KEY)))
     return pl.concat(found)
+
+
+def _as_lines(job: ExtractJob, claims: list[Claim]) -> bytes:
+    """JSON lines pass between processes many times faster than objects do."""
+    # A row with no name tells the cache that a document with no claims is finished.
+    return encode_lines(claim_rows(job.document, claims) or [{"name": None}])
