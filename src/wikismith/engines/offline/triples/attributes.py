@@ -106,6 +106,7 @@ def _said_of_subject(outline: Outline, verb: int) -> Iterator[Triple]:
     elif found := _IS_THE.match(rest):
         noun = _attribute(found["noun"] or found["owned"], rest.startswith("was"))
         if noun and (noun in built_in_vocabulary() or not rest.startswith(("is a", "was a"))):
+            noun = "plays_for" if noun in ("team", "club") else noun
             facts.append((spelled(found, "of" if found["of"] else "owner"), noun, name))
     end = verb + (found[0].count(" ") if found else 1)
     if not facts and outline.words[verb] in ("is", "was") and outline.at(verb + 1) in ("a", "an"):

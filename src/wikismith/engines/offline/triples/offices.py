@@ -9,6 +9,7 @@ from ....core.values import is_region
 from ....core.vocabulary import FORMER, built_in_vocabulary
 from . import links
 from .clauses import is_asserted, opens_a_clause, subject_of, time_of
+from .loose import loose_triple
 from .naming import may_be_a_person
 from .outline import Outline
 from .posts import Post, find_posts
@@ -21,6 +22,7 @@ _PEOPLE_OF = re.compile(
     r".*(?:ian|ish|ese)|French|German|American|Dutch|Greek|Swiss|Israeli|Mexican|Korean|Democratic|Republican"
 )
 _MANNERS: dict[Manner, re.Pattern[str]] = {"holds": links.HOLDS, "takes": links.TAKES, "leaves": links.LEAVES}
+_SPEAKING = re.compile(r"(?:said|says|told|asked|according to|statement (?:from|by)) (?:N , )?$")
 _LONGEST_LINK = 8
 
 
@@ -32,8 +34,11 @@ class _Holder(NamedTuple):
 
 def office_triples(outline: Outline) -> Iterator[Triple]:
     for post in find_posts(outline):
-        if found := _as_subject(outline, post) or _beside(outline, post) or _after(outline, post):
-            yield from _triples(outline, post, *found)
+        found = _as_subject(outline, post) or _beside(outline, post) or _after(outline, post)
+        triples = list(_triples(outline, post, *found)) if found else []
+        if all(triple.predicate == "role" for triple in triples) and (loose := loose_triple(outline, post)):
+            triples = [loose]
+        yield from triples
 
 
 def _as_subject(outline: Outline, post: Post) -> _Holder | None:
@@ -105,7 +110,10 @@ def _after(outline: Outline, post: Post) -> _Holder | None:
 
 def _triples(outline: Outline, post: Post, holder: int, manner: Manner, link: int) -> Iterator[Triple]:
     start, end = min(link, post.start), max(post.end, holder + 1)
-    if not is_asserted(outline, start, end) or post.tense == "future":
+    # "Said Jane Doe, CEO of Acme": the title is the writer's own word.
+    in_passing = manner == "holds" and link == post.start and BE.isdisjoint(outline.words[start:end])
+    speaks = in_passing and _SPEAKING.search(outline.between(0, start))
+    if not (speaks or is_asserted(outline, start, end)) or post.tense == "future":
         return
     other = _other_holder(outline, post, manner, start)
     time = time_of(outline, start, end)

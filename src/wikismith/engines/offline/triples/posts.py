@@ -16,7 +16,7 @@ _NEUTRAL = words(
     "the a an its their our new current present acting interim incumbent sitting serving reigning longtime"
 )
 _APPOINTED = words("appointed elected named")
-_WRAPPERS = words("office post role position job title")
+_WRAPPERS = words("office post role position job title duties seat mantle responsibilities powers")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 # Where the organisation is named apart from the title. Each pattern ends just before its name.
 _APPOINTS = (

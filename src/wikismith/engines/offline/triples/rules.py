@@ -35,8 +35,11 @@ _SLOTS = {
 _PLACE = r"(?:the \w+ of |central |downtown )?X"
 _OFFICE = r"(?:its|their) (?:\w+ )?(?:headquarters|head office|main office|base)"
 _FROM_TO = "(?:over |away )?(?:from|off) R (?:back |over )?(?:to|onto) X"
-_PLAYERS = "star player driver rider striker forward midfielder winger defender goalkeeper guard quarterback"
+_PLAYERS = (
+    "star player athlete driver rider striker forward midfielder winger defender goalkeeper guard quarterback"
+)
 _PLAYER = f"(?:{_PLAYERS.replace(' ', '|')})"
+_SIDE = "(?:roster|squad|line-?up|books|ranks|team|side)"
 _MOVES = "moved moves relocated relocates"
 _MIGRATES = "migrated migrates switched switches transitioned upgraded converted ported"
 _SIGNS = "signed signs re-signed"
@@ -88,8 +91,11 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
             r"(?:as an? \w+ |\w+ball )?(?:for|with) X",
             "plays_for",
         ),
-        ("turns lines", "(?:out|up) for X", "plays_for"),
+        ("has have holds", r"an? (?:\S+ )?(?:playing )?(?:contract|deal) (?:with|at) X", "signed_with"),
+        ("has have", f"X (?:under contract|(?:on|in) (?:its|their) {_SIDE})", "~plays_for"),
+        ("turns lines suits", "(?:out|up) for X", "plays_for"),
         ("wears", "the (?:colou?rs|shirt|jersey) of X", "plays_for"),
+        ("represents", "X", "represents"),
         ("belongs belong", "to X", "member_of"),
         ("sits serves", "on (?:the board of )?X", "member_of"),
         ("holds has", "a seat on (?:the board of )?X", "member_of"),
@@ -119,6 +125,8 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
         ("on in", "the (?:roster|squad|books) (?:of|at) X", "plays_for"),
         ("with", "X(?= [.,;])", "joined"),
         ("a an", r"(?:\w+ )?member (?:state )?of X", "member_of"),
+        ("registered", "(?:with|to|at) X", "signed_with"),
+        ("one", f"of X 's {_PLAYER}s", "plays_for"),
         ("members", "of X", "member_of"),
         ("a an", rf"(?:\w+ )?{_PLAYER} (?:for|at|with|of) X", "plays_for"),
         ("a an", f"X {_PLAYER}", "plays_for"),
@@ -183,7 +191,7 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
             "(?:its|the) (?:migration|move|switch|transfer) (?:of S )?(?:from R )?to X",
             "moved_to",
         ),
-        ("replaced replaces swapped", "R (?:with|for) X(?! as (?:its |the )?O)", "uses"),
+        ("replaced replaces", "R (?:with|for) X(?! as (?:its |the )?O)", "uses"),
         ("dropped abandoned ditched", "R (?:for|in favou?r of) X", "uses"),
         ("uses", "X (?:instead of|rather than|in place of) R", "uses"),
         ("adopted", "X", "uses"),
@@ -192,7 +200,20 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
         ("replaced replaces", "R (?:in|for) X", "~uses"),
         ("replaced swapped", "R with X (?:in|for) W", "uses"),
         (_SIGNS, "for X(?: from R)?", "plays_for"),
-        ("left leaves", "R (?:for|to join|and joined) X", "joined"),
+        (
+            "left leaves departed quit",
+            r"R (?:for|(?:to|and) (?:has )?(?:join\w*|sign\w* \w+|moved? to)) X",
+            "joined",
+        ),
+        ("arrived arrives", "at X from R", "joined"),
+        ("became", f"(?:an? X {_PLAYER})", "plays_for"),
+        ("made", "(?:his|her|a) debut (?:for|with) X", "plays_for"),
+        ("debuted", "(?:for|with) X", "plays_for"),
+        ("agreed", r"(?:terms|(?:to )?an? (?:\S+ )?(?:contract|deal)) with X", "signed_with"),
+        ("completed sealed", "the (?:signing|transfer) of S(?: from R)?", "~signed_with"),
+        ("recruited acquired bought", "S from R", "~signed_with"),
+        ("added welcomed", f"S to (?:the|its|their) {_SIDE}", "~signed_with"),
+        ("swapped", "R for X", "moved_to"),
         (_SIGNS, r"(?:an? (?:\S+ ){0,2}(?:contract|deal) )?with X(?: from R)?", "signed_with"),
         (_SIGNS, "S(?: from R)?", "~signed_with"),
         ("announced confirmed", "the (?:signing|arrival) of S(?: from R)?(?! as )", "~signed_with"),

@@ -30,7 +30,7 @@ _IN_THE_PAST = {
     "leader": "former_leader",
     "chair": "former_chair",
 }
-_NEED_BE = words("a an with on in under part members signed")
+_NEED_BE = words("a an with on in one under part members signed registered")
 
 
 def verb_triples(outline: Outline) -> Iterator[Triple]:

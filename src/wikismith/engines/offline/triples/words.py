@@ -60,6 +60,7 @@ NEVER_NAMES = (
         other another such either everyone everybody everything anyone someone something nothing do does did
         yes note please last next former current ex following given using being having members people staff
         thanks effective starting beginning earlier otherwise even only yet sometimes often welcome meet see
+        leadership voters shareholders delegates
         speaking
         monday tuesday wednesday thursday friday saturday sunday"""
     )
