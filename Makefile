@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: setup run ui test test-slow docs lint
+.PHONY: setup run written test test-slow docs lint
 
 setup: .venv/.installed
 
@@ -17,8 +17,9 @@ $(UV):
 run: setup
 	$(BIN)/wikismith build
 
-ui: setup
-	$(BIN)/wikismith ui
+written: setup
+	$(BIN)/wikismith exchange import sample-replies.jsonl
+	$(BIN)/wikismith build --engine exchange
 
 test: setup
 	$(BIN)/pytest -n 2 --dist loadfile

@@ -12,6 +12,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from benchmarks import search_latency, throughput
 from benchmarks.corpus import generate
 from benchmarks.measuring import measure, measure_build
 
@@ -89,6 +90,13 @@ def scale(data, workspace):
     row("1,000 documents: cold", small, "")
     large = cold_warm_and_edited("10,000 documents", workspace / "10000", 4, "5%", "15%")
     row("Ten times the documents", f"{share(large, small):.1f} times the time", "11 times")
+    search = search_latency.measure(workspace / "10000")
+    figure = f"{search['search_median_ms']} ms against {search['plain_median_ms']} ms"
+    row("10,000 documents: a warm search, against plain FTS5", figure, "5 times; about 50 ms")
+
+
+def models(data, workspace):
+    row("Model calls, against what the concurrency allows", throughput.share_of_the_limit([]), "90%")
 
 
 def company(data, workspace):
@@ -102,7 +110,7 @@ def company(data, workspace):
     row("15,210 documents, 80 million words: cold", f"{cost}, {disk / 1e9:.1f} GB on disk", "16 GB")
 
 
-PARTS = {part.__name__: part for part in (peps, multihop, unstructured, scale, company)}
+PARTS = {part.__name__: part for part in (peps, multihop, unstructured, scale, models, company)}
 
 if __name__ == "__main__":
     row("measure", "figure", "target")

@@ -13,12 +13,12 @@ from tests.scripted import ScriptedModel
 from tests.support import Sandbox
 
 
-def main():
+def share_of_the_limit(words=None):
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=320)
     parser.add_argument("--latency", type=float, default=1.0, help="seconds for each reply")
     parser.add_argument("--concurrency", type=int, default=8)
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(words)
     files = {f"{n}.md": f"# Buoy {n}\n\nBuoy {n} lies off Gull Point.\n" for n in range(arguments.documents)}
     with tempfile.TemporaryDirectory() as folder, ScriptedModel(arguments.latency) as model:
         Sandbox(folder).add(files).configure(
@@ -26,13 +26,13 @@ def main():
         )
         command = [sys.executable, "-m", "wikismith", "build", "--until", "gated_claims", "-w", folder]
         subprocess.run(command, env=os.environ | model.environment, check=True, stdout=subprocess.DEVNULL)
+    shares = {}
     for prompt in ("extract", "supervise"):
         arrivals = [each.at for each in model.asked(prompt)]
         seconds = max(arrivals) - min(arrivals) + arguments.latency
-        share = len(arrivals) * arguments.latency / arguments.concurrency / seconds
-        print(f"{prompt}: {len(arrivals)} requests in {seconds:.1f} s, {share:.1%} of the limit")
-    print(f"most in flight: {model.most_in_flight}")
+        shares[prompt] = len(arrivals) * arguments.latency / arguments.concurrency / seconds
+    return ", ".join(f"{prompt} {share:.0%}" for prompt, share in shares.items())
 
 
 if __name__ == "__main__":
-    main()
+    print(share_of_the_limit())

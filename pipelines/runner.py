@@ -10,6 +10,7 @@ from wikismith.core.errors import Refused, WikismithError
 from wikismith.core.options import BuildOptions
 from wikismith.core.workspace import Workspace
 from wikismith.store.lock import workspace_lock
+from wikismith.store.manifests import latest_manifest
 from wikismith.store.record import Record
 
 from .definitions import BUILD_JOB, load_job, make_definitions
@@ -24,7 +25,9 @@ def run_build(
     selection = _up_to(job, until) if until else None
     config = _run_config(workspace, options)
     local = workspace.settings.run.executor == "local"
-    Record.open(workspace).close()  # fails at once and clearly, where Dagster would retry for a while
+    # Both refuse at once and clearly: a newer format, or a database for which Dagster would wait.
+    latest_manifest(workspace)
+    Record.open(workspace).close()
     # On a cluster the publishing step takes the workspace's lock from a worker, so the run takes another.
     with workspace_lock(workspace, name="build" if local else "run"), open_instance(workspace) as instance:
         result: Any

@@ -18,6 +18,7 @@ from ..engines.router import Engines
 from ..stages import chunks, claims, conflicts, corpus, entities, gate, graph, lint, pages
 from ..stages.context import Context, Shard, Tables
 from ..store.generations import Generation, newest_generation, save_generation
+from ..store.manifests import latest_manifest
 from ..store.record import Record
 from ..store.record.transfer import require_own_record
 from ..store.tables import TableStore, View
@@ -99,7 +100,9 @@ def newest_output(workspace: Workspace, step: str) -> Generation:
 
 
 def _before_reading(context: Context) -> None:
-    load_decisions(context.workspace)  # a mistake is refused before anything is recorded or bought
+    # A newer format or a mistake is refused before anything is recorded or bought.
+    latest_manifest(context.workspace)
+    load_decisions(context.workspace)
     require_own_record(context.workspace)
     if not context.options.allow_removals:
         corpus.refuse_mass_removal(context.workspace)

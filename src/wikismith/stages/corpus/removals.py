@@ -14,7 +14,9 @@ _IF_MEANT = "If this is meant, build with --allow-removals."
 
 def refuse_mass_removal(workspace: Workspace) -> None:
     if not workspace.raw.is_dir():
-        raise Refused(f"{workspace.raw} is missing. Create it, or run `wikismith init`. {_IF_MEANT}")
+        raise Refused(
+            f"{workspace.raw} is missing. Name the workspace with -w, or run `wikismith init`. {_IF_MEANT}"
+        )
     manifest = latest_manifest(workspace)
     if not manifest or not (view := manifest.view(workspace)).store.is_whole(view.files["sources"]):
         return
