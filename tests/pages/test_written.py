@@ -106,3 +106,17 @@ def test_a_prompt_does_not_grow_with_the_subject(sandbox, scripted):
     sandbox.configure('[models.tasks.write]\nengine = "claude"\n')
     sandbox.add({"log.md": "\n\n".join(lines), "about.md": about("Gull Point")}).build()
     assert 40 < max(len(claims_in(asked.content)) for asked in scripted.asked("write")) <= 60
+
+
+def test_a_rename_among_sources_that_say_the_same_asks_nothing(sandbox, scripted):
+    def survey(number):
+        return (
+            f"# Survey {number}\n\n- **Site:** Gull Point\n- **Status:** Final\n\nGull Point is a harbour.\n"
+        )
+
+    sandbox.configure('[models.tasks.write]\nengine = "claude"\n')
+    sandbox.add({f"{number}.md": survey(number) for number in range(10)}).build()
+    count = len(scripted.requests)
+    sandbox.remove("0.md").add({"zz.md": survey(0)}).build()
+    assert any("Title: Gull Point" in asked.content for asked in scripted.requests)
+    assert len(scripted.requests) == count

@@ -27,6 +27,7 @@ _SPECIAL = re.compile(
     r"[\\`*\[\]^$|~<]|(?<![^\W_])_|_(?![^\W_])|(?<!\w)#|&(?=#?\w+;)|(?<=%)%|%(?=%)|(?<==)=|=(?==)|(?<=:):|:(?=//)"
 )
 _MAY_BE_SPECIAL = re.compile(r"[\\`*\[\]^$|~<_#&%=:]")
+_MAY_NEED_CARE = re.compile(r"[\\`*\[\]^$|~<_#&%=:@]|\.(?<=[wW]{3}\.)")
 _OPENS_A_BLOCK = re.compile(r"^(\d{1,9}(?=[.)](?: |$))|(?=[-+>=]))")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\r?\n(.*?\n)---[ \t]*(?:\r?\n|$)", re.DOTALL)
 _DATAVIEW_PREFIXES = ("=", "$=")
@@ -60,6 +61,8 @@ def escape_with_links(text: str, spans: Sequence[tuple[int, int, str]]) -> str:
     A span with no path is set in bold. A span is left as it is if it overlaps an earlier one, or is
     only a part of some inline code.
     """
+    if text[:1].isalpha() and not _MAY_NEED_CARE.search(text) and (plain := _plainly_linked(text, spans)):
+        return plain
     pieces = _code_spans(text)
     for start, end, path in spans:
         label = text[start:end]
@@ -76,6 +79,17 @@ def escape_with_links(text: str, spans: Sequence[tuple[int, int, str]]) -> str:
         position = end
     written = _join(written, clean(text[position:]))
     return written if written[:1].isalpha() else _OPENS_A_BLOCK.sub(r"\1\\", written)
+
+
+def _plainly_linked(text: str, spans: Sequence[tuple[int, int, str]]) -> str | None:
+    """The quick way for most sentences, which hold nothing to escape. None if a span needs care."""
+    written, position = "", 0
+    for start, end, path in sorted(spans):
+        if start < position or not path or text[start - 1 : start] == "!" or text[end : end + 1] == "(":
+            return None
+        written += f"{text[position:start]}[[{path.removesuffix('.md')}|{_label(text[start:end])}]]"
+        position = end
+    return written + text[position:]
 
 
 def _code_spans(text: str) -> list[tuple[int, int, str]]:

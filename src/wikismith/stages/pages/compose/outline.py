@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from .. import cues
 from ..spec import Claim, Source, Spec
 from .leads import entity_lead, topic_lead
 from .passages import Passage, Said, by_worth, find_passages, is_fragment, is_prose
 from .summaries import document_summary
 
 ARTICLE_CLAIMS = 50  # the lead and the body; with its timeline, a model writes from about 60
-_FURTHER_CLAIMS = 40
+_FURTHER_CLAIMS = 30
 _LONGEST_BODY = 7000  # characters
 _SHORT_BODY = 10  # passages; beyond them, only those that read well go in
 _HOME_BONUS = 2
@@ -120,7 +119,7 @@ def _fill(outline: Outline, passages: list[Passage]) -> None:
         said.add(claim)
     room, further_room = ARTICLE_CLAIMS - len(outline.lead), _FURTHER_CLAIMS
     length = 0
-    patterns: list[set[str]] = []
+    patterns: list[int] = []
     for passage in passages:
         if further_room <= 0:
             break
@@ -135,10 +134,9 @@ def _fill(outline: Outline, passages: list[Passage]) -> None:
             passage.claims = _trimmed(passage.claims, news)
         is_cut_short = passage.claims[-1].statement.endswith(":")
         reads_well = not is_cut_short and (passage.worth > -2 or len(outline.body) < _SHORT_BODY)
-        # Many sources fill in one form: a few of each pattern are enough for the body.
-        words = cues.content_words(passage.key.statement)
-        alike = sum(len(words & other) > _ALIKE * len(words | other) for other in patterns)
-        if reads_well and alike < 2 and len(passage.claims) <= room and length < _LONGEST_BODY:
+        words = said.words(passage.key)
+        fits = len(passage.claims) <= room and length < _LONGEST_BODY
+        if reads_well and fits and not _is_worn(words, patterns):
             outline.body.append(passage)
             patterns.append(words)
             room -= len(passage.claims)
@@ -146,6 +144,13 @@ def _fill(outline: Outline, passages: list[Passage]) -> None:
         else:
             outline.further.append(passage)
             further_room -= len(passage.claims)
+
+
+def _is_worn(words: int, patterns: list[int]) -> bool:
+    """Many sources fill in one form. Two sentences of each pattern are enough for the body."""
+    fewest = _ALIKE * words.bit_count()
+    close = [other for other in patterns if (words & other).bit_count() > fewest]
+    return sum((words & other).bit_count() > _ALIKE * (words | other).bit_count() for other in close) >= 2
 
 
 def _trimmed(claims: list[Claim], news: list[Claim]) -> list[Claim]:

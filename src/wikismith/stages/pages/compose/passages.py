@@ -97,13 +97,25 @@ class Said:
     """What a page has said so far, to keep it from saying the same again in fewer or equal words."""
 
     def __init__(self) -> None:
-        self._claims: list[tuple[frozenset[str], Claim]] = []
+        self._bits: dict[str, int] = {}
+        self._words: dict[Claim, int] = {}
+        self._claims: list[tuple[int, Claim]] = []
+
+    def words(self, claim: Claim) -> int:
+        """Its content words as the bits of a number, which compare much faster than sets."""
+        if claim not in self._words:
+            bits = self._bits
+            found = cues.content_words(claim.statement)
+            self._words[claim] = sum(
+                [bits.get(word) or bits.setdefault(word, 1 << len(bits)) for word in found]
+            )
+        return self._words[claim]
 
     def add(self, claim: Claim) -> bool:
         """Whether the claim is news."""
-        words = frozenset(cues.content_words(claim.statement))
+        words = self.words(claim)
         for known, earlier in self._claims:
-            if words <= known and _says_the_same(claim, earlier):
+            if words & known == words and _says_the_same(claim, earlier):
                 return False
         self._claims.append((words, claim))
         return True

@@ -10,7 +10,7 @@ from ..spec import Claim, Link, Source, Spec
 _MONTHS = "January February March April May June July August September October November December"
 _FEW_YEARS = 4  # with sources from more, their days and months are noise
 _LONGEST_LABEL = 56
-_UNLINKED = "-"
+_Span = tuple[int, int] | tuple[int, int, str]
 _STATUS_MARKS = {"disputed": " *(disputed)*", "superseded": " *(superseded)*"}
 
 
@@ -49,7 +49,7 @@ class Pen:
         self.voice: str | None = None  # the source page whose words the reader knows that they are reading
         self._own_pages = (spec.header.path, spec.header.article)
         self._spans_years = len({(source.date or "")[:4] for source in spec.sources}) > _FEW_YEARS
-        self._linked_nearby: set[str] = set()
+        self._linked_nearby = set(self._own_pages)
         self._footnotes: dict[Claim, str] = {}
         # The owner's notes are kept verbatim, and may number footnotes of their own.
         self._footnote_prefix = "cite-" if any("[^" in note for note in spec.header.notes) else ""
@@ -71,7 +71,7 @@ class Pen:
 
     def heading(self, text: str, level: int = 2) -> str:
         """A name is linked once under each heading."""
-        self._linked_nearby.clear()
+        self._linked_nearby = set(self._own_pages)
         self.voice = None
         return f"{'#' * level} {markdown.escape(text)}"
 
@@ -79,16 +79,21 @@ class Pen:
         """`links` have their longest surfaces first."""
         text = markdown.one_line(text)
         spans = [(*span, "")] if bold and (span := _find_name(text, bold)) else []
+        unlinked = []
         for link in links:
-            if span := _find_name(text, link.surface, spans):
-                is_new = link.page not in self._linked_nearby and link.page not in self._own_pages
-                # A name that stays unlinked still keeps a shorter one inside it from being linked.
-                spans.append((*span, link.page if is_new else _UNLINKED))
+            if link.page in self._linked_nearby:
+                unlinked.append(link.surface)
+                continue
+            # A name that stays unlinked still keeps a shorter one inside it from being linked.
+            around = [
+                found for name in unlinked if link.surface in name and (found := _find_name(text, name))
+            ]
+            if span := _find_name(text, link.surface, [*spans, *around]):
+                spans.append((*span, link.page))
                 self._linked_nearby.add(link.page)
-        spans = [span for span in spans if span[2] != _UNLINKED]
         written = markdown.escape_with_links(text, spans)
         for _, _, page in spans:
-            if page and f"[[{page.removesuffix('.md')}|" in written:
+            if page and page not in self.links and f"[[{page.removesuffix('.md')}|" in written:
                 self.links[page] = None
         return written
 
@@ -106,20 +111,23 @@ class Pen:
 
     def entry(self, claim: Claim) -> str:
         """A claim as an item that is read on its own, so that its links do not depend on those above."""
-        self._linked_nearby.clear()
+        self._linked_nearby = set(self._own_pages)
         return self.sentence(claim)
 
     def sentences(self, claims: Iterable[Claim]) -> str:
-        return " ".join(self.sentence(claim) for claim in claims)
+        return " ".join(map(self.sentence, claims))
 
     def status(self, claim: Claim) -> str:
         return _STATUS_MARKS.get(claim.status, "")
 
     def cite(self, *claims: Claim) -> str:
+        marks = ""
         for claim in claims:
             self.shown[claim.claim_id] = claim
-            self._footnotes.setdefault(claim, f"[^{self._footnote_prefix}{len(self._footnotes) + 1}]")
-        return "".join(self._footnotes[claim] for claim in claims)
+            marks += self._footnotes.setdefault(
+                claim, f"[^{self._footnote_prefix}{len(self._footnotes) + 1}]"
+            )
+        return marks
 
     def footnotes(self) -> str:
         """They name no line, or a line added to a source would change every page that cites it."""
@@ -134,15 +142,18 @@ class Pen:
         return "\n".join(lines)
 
 
-def _find_name(text: str, name: str, taken: Sequence[tuple[int, int, str]] = ()) -> tuple[int, int] | None:
+def _find_name(text: str, name: str, taken: Sequence[_Span] = ()) -> tuple[int, int] | None:
     """The first place where `name` stands as a whole word, clear of the spans that are taken."""
     start = text.find(name) if name else -1
     while start >= 0:
         end = start + len(name)
-        # Neither "pip" in "pipx" nor "distutils" in "distutils-sig".
-        after = text[end + 1 : end + 2] if text[end : end + 1] in ("-", "_") else text[end : end + 1]
-        in_a_word = _joins(text[start - 1 : start], name[0]) or _joins(after, name[-1])
-        if not in_a_word and not (taken and any(first < end and start < last for first, last, _ in taken)):
+        before, after = text[start - 1 : start], text[end : end + 1]
+        if after in ("-", "_"):  # neither "pip" in "pipx" nor "distutils" in "distutils-sig"
+            after = text[end + 1 : end + 2]
+        in_a_word = (before.isalnum() and _joins(before, name[0])) or (
+            after.isalnum() and _joins(after, name[-1])
+        )
+        if not in_a_word and not (taken and any(span[0] < end and start < span[1] for span in taken)):
             return start, end
         start = text.find(name, end)
     return None
@@ -150,4 +161,4 @@ def _find_name(text: str, name: str, taken: Sequence[tuple[int, int, str]] = ())
 
 def _joins(neighbour: str, edge: str) -> bool:
     # Scripts from Thai onwards put no spaces around words.
-    return neighbour.isalnum() and edge.isalnum() and max(neighbour, edge) < "\u0e00"
+    return edge.isalnum() and max(neighbour, edge) < "\u0e00"

@@ -33,12 +33,11 @@ def _steps(pen: Pen, claims: list[Claim]) -> list[str]:
 
 def _line(pen: Pen, claim: Claim) -> str:
     is_named = not claim.attributed_to or claim.attributed_to in claim.statement
-    remarks = [
-        None if is_named else claim.attributed_to,
-        None if claim.status == "current" else claim.status,
-        claim.locator,
-    ]
-    remark = f" *({escape(', '.join(filter(None, remarks)))})*" if any(remarks) else ""
+    remark = claim.locator
+    if not is_named or claim.status != "current":
+        speaker, status = (None if is_named else claim.attributed_to), claim.status.replace("current", "")
+        remark = ", ".join(filter(None, [speaker, status, claim.locator]))
+    remark = f" *({escape(remark)})*" if remark else ""
     # On its own document's page, a header field needs no word on which document it is from.
     source = pen.sources[claim.source_page]
     field = claim.statement.removeprefix(f"{source.label} — ") if claim.block_kind == "field" else None

@@ -8,7 +8,7 @@ from ..cues import SUMMARY_SECTION
 # `page` is a row of the pages' headers, and `n` a row of the claims.
 PLACEMENTS = columns(page=pl.UInt32, n=pl.Int32, role=str, surface=str, weight=pl.Int32, side=str)
 
-MOST_CANDIDATES = 160
+MOST_CANDIDATES = 120
 _MOST_AGENT_NOTES = 30
 _OPENING_CLAIMS = 40
 _FURTHER_READING = 12
