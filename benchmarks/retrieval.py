@@ -1,6 +1,6 @@
 """Recall of gold documents beside plain BM25, and how often the offline `ask` abstains.
 
-    python -m benchmarks.retrieval DATA/qa [--keep DIR] [SET ...]
+    python -m benchmarks.retrieval DATA/qa [SET ...] [--keep DIR] [--embeddings]
 
 Each set is a folder with corpus.jsonl (id, title, text) and questions.jsonl (question, gold_ids).
 Weights were tuned on the questions at even places, counted from 0; the odd ones are held out.
@@ -12,12 +12,15 @@ import re
 import sqlite3
 import statistics
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from wikismith import Wiki
 from wikismith.build.publish import publish
 from wikismith.build.steps import open_context, run_steps
 from wikismith.core.options import BuildOptions
+from wikismith.core.settings import Settings
+from wikismith.core.settings.search import SearchSettings
 from wikismith.core.workspace import Workspace
 from wikismith.query.ask.offline import answer_offline
 from wikismith.query.reader import Reader
@@ -41,6 +44,11 @@ def compiled(root, documents):
             run_steps(context)
             publish(context)
     return Reader.open(Workspace.open(root))
+
+
+def with_models(reader):
+    search = SearchSettings("sentence-transformers/all-MiniLM-L6-v2", "cross-encoder/ms-marco-MiniLM-L6-v2")
+    return Reader(replace(reader.workspace, settings=Settings(search=search)), reader.view)
 
 
 def plain_bm25(documents):
@@ -70,9 +78,8 @@ def print_recall(name, method, ranking, questions):
             statistics.mean(len(gold & set(found[:depth])) / len(gold) for gold, found in answerable)
             for depth in DEPTHS
         )
-        print(
-            f"| {name} | {method} | {half} ({len(answerable)}) | {' | '.join(f'{each:.3f}' for each in recalls)} |"
-        )
+        cells = " | ".join(f"{each:.3f}" for each in recalls)
+        print(f"| {name} | {method} | {half} ({len(answerable)}) | {cells} |")
 
 
 def abstentions(name, reader, questions):
@@ -93,6 +100,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("sets", nargs="*")
     parser.add_argument("--keep", type=Path, help="build the workspaces here, and use them again")
+    parser.add_argument("--embeddings", action="store_true", help="also measure the extra of that name")
     arguments = parser.parse_args()
     names = arguments.sets or sorted(path.parent.name for path in arguments.data.glob("*/questions.jsonl"))
     abstained = []
@@ -104,6 +112,8 @@ def main():
             reader = compiled((arguments.keep or Path(scratch)) / name, documents)
             print_recall(name, "BM25", plain_bm25(documents), questions)
             print_recall(name, "wikismith", wiki_search(reader), questions)
+            if arguments.embeddings:
+                print_recall(name, "with the extra", wiki_search(with_models(reader)), questions)
             abstained += abstentions(name, reader, questions)
     print("\n| set | questions | abstains: unanswerable | abstains: answerable |\n" + "| --- " * 4 + "|")
     print("\n".join(abstained))

@@ -21,6 +21,8 @@ DOCUMENTS = {
     "```\nexport FROBNICATE_LEVEL=9\n```\n",
     "open/markup.txt": "Markup test\n\nThe kiosk prints <script>alert(1)</script> and [[Secret]] | "
     "![x](http://example.org/x.png) for $5 or $\\frac$ each.\n",
+    "open/incident.md": "# Fog day\n\nInes Farrow is the chief executive of Skua Lines.\n\n"
+    "## Cause\n\nA gull had nested in the radar mast.\n",
     "secret/deal.md": "# Project Nightjar\n\nProject Nightjar is the plan to buy Skua Lines for 7 million.\n",
 }
 
@@ -29,10 +31,7 @@ DOCUMENTS = {
 def wiki(tmp_path_factory):
     """Built once. A test that changes anything takes `own_wiki`."""
     return (
-        Sandbox(tmp_path_factory.mktemp("search") / "it's a wiki")
-        .configure(SETTINGS)
-        .add(DOCUMENTS)
-        .build()
+        Sandbox(tmp_path_factory.mktemp("search") / "it's a wiki").configure(SETTINGS).add(DOCUMENTS).build()
     )
 
 

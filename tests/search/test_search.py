@@ -125,3 +125,12 @@ def test_the_command_imports_nothing_heavy(wiki):
     assert "open/director.md" in done.stdout
     assert "polars" in imported
     assert not imported & {"dagster", "sqlalchemy", "duckdb", "pandas", "anthropic"}
+
+
+def test_a_name_gets_its_definition_and_a_role_its_other_forms(reader):
+    assert reader.search("What is Harl Dunmow?")[0].quote == "Harl Dunmow is a film director."
+    assert reader.search("CEO")[0].quote == "Ines Farrow is the chief executive of Skua Lines."
+
+
+def test_a_heading_that_matches_leads_to_the_claims_under_it(reader):
+    assert reader.search("cause", 1)[0].quote == "A gull had nested in the radar mast."

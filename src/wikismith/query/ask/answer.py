@@ -18,6 +18,10 @@ class Point(msgspec.Struct, frozen=True):
     heading: str = ""  # of the part that it belongs to; the answer proper has none
     value: float | None = None
 
+    def as_text(self) -> str:
+        marks = "".join(f"[{number}]" for number in self.cites)
+        return f"{self.heading}: {self.text} {marks}" if self.heading else f"{self.text} {marks}"
+
 
 class Answer(msgspec.Struct, frozen=True):
     question: str
@@ -55,10 +59,7 @@ def cited_answer(
         ]
 
     points = renumbered(points)
-    lines = (
-        f"{point.heading}{': ' if point.heading else ''}{point.text} {''.join(f'[{at}]' for at in point.cites)}"
-        for point in points
-    )
+    lines = (point.as_text() for point in points)
     kept = [evidence[number - 1] for number in used]
     return Answer(
         question, bool(points), "\n".join(lines) or UNKNOWN, points, renumbered(figures), evidence=kept

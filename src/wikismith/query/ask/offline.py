@@ -11,7 +11,7 @@ from .support import is_supported, word_shares, words_held
 _CANDIDATES = 20
 _MOST_POINTS = 6
 # Shares of the best score.
-_NEARLY_AS_GOOD = 0.88  # shown even if it has no new word of the question
+_NEARLY_AS_GOOD = 0.86  # shown even if it has no new word of the question
 _WORTH_A_HOP = 0.6
 _WORTH_SHOWING = 0.45
 _NEW_SHARE = 0.1  # of the question, that a weaker claim must add

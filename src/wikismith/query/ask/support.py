@@ -14,9 +14,10 @@ from ..search.question import Question, Term
 from ..search.wording import STOP_WORDS, words_of
 
 _CLAIMS_WEIGHED = 3
-_WITHOUT_ITS_NAMES = 0.3  # what is left of the support when the sources have none of the question's names
+_WITHOUT_ITS_NAMES = 0.2  # what is left of the support when the sources have none of the question's names
 # A long question has more incidental words, so a smaller share of them is asked for.
-_SHARE_OF_ONE_WORD, _FALL_WITH_LENGTH = 0.55, 0.33
+_SHARE_OF_ONE_WORD, _FALL_WITH_LENGTH = 0.46, 0.25
+_FEW_WORDS = 2
 _ENDS_A_NAME = re.compile(r"[,;:?!|()\"“”]|['’]s\b|\s['‘]|['’]\s")
 
 
@@ -24,30 +25,28 @@ def is_supported(corpus: Corpus, question: Question, ranked: list[Found]) -> boo
     if not ranked:
         return False
     best = ranked[:_CLAIMS_WEIGHED]
-    shares = word_shares(question)
     has = np.max([words_held(corpus, question, found) for found in best], axis=0)
-    words = shares @ has
+    asked = [held for held, term in zip(has, question.terms, strict=True) if _is_an_ordinary_word(term)]
+    if 0 < len(asked) <= _FEW_WORDS and not any(asked):
+        return False  # they are about the thing named, but not about what is asked of it
     names = [
         any(corpus.within(found.source, corpus.index.matching(phrase(name))).size for found in best)
         or _is_an_alias(corpus, name)
         for name in _proper_names(question.text)
     ]
-    if not any(
-        held for held, term in zip(has, question.terms, strict=True) if _is_what_is_asked(term)
-    ) and any(map(_is_what_is_asked, question.terms)):
-        return False  # they are about the thing named, but not about what is asked of it
-    support = words * (_WITHOUT_ITS_NAMES + (1 - _WITHOUT_ITS_NAMES) * np.mean(names or [True]))
-    return bool(support >= _SHARE_OF_ONE_WORD / np.count_nonzero(shares) ** _FALL_WITH_LENGTH)
+    shares = word_shares(question)
+    support = shares @ has * (_WITHOUT_ITS_NAMES + (1 - _WITHOUT_ITS_NAMES) * np.mean(names or [True]))
+    return bool(support >= _SHARE_OF_ONE_WORD / max(np.count_nonzero(shares), 1) ** _FALL_WITH_LENGTH)
 
 
-def _is_what_is_asked(term: Term) -> bool:
+def _is_an_ordinary_word(term: Term) -> bool:
     return not (term.is_phrase or term.is_framing or term.is_capitalised)
 
 
 def word_shares(question: Question) -> Scores:
     """How much of the question each term is: the rarer, the more."""
     weights = question.rarities * [not term.is_phrase and not term.is_framing for term in question.terms]
-    shares: Scores = weights / weights.sum()
+    shares: Scores = weights / (weights.sum() or 1)
     return shares
 
 

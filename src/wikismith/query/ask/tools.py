@@ -64,10 +64,8 @@ class Tools:
         return [*lines, *(["There are more rows."] if len(rows) > _ROWS else []), *shown]
 
     def _facts(self, facts: list[Fact]) -> list[str]:
-        lines = [
-            f"{fact.subject} | {fact.predicate} | {fact.object} | {fact.valid_from or '?'} to {fact.valid_to or ''} | {fact.status}"
-            for fact in facts
-        ]
+        columns = ((f.subject, f.predicate, f.object, f.status, f.valid_from, f.valid_to) for f in facts)
+        lines = ["{} | {} | {} | {} from {} to {}".format(*(cell or "?" for cell in row)) for row in columns]
         return lines + self._show([fact.evidence for fact in facts if fact.evidence])
 
     def _show(self, evidence: list[Evidence]) -> list[str]:

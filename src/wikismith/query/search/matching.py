@@ -31,9 +31,6 @@ class Matches:
         for row, (term, owners) in enumerate(zip(question.terms, self._owners, strict=True)):
             counts[row] = np.bincount(owners, minlength=corpus.size)
             self.in_title[row, owners[term.units & PLACE_MASK == 0]] = True
-        # A word that sources repeat once they use it is a subject; one that is strewn about is only wording.
-        repetition = (counts.sum(axis=1) + 2) / (np.count_nonzero(counts, axis=1) + 2)
-        self.term_weights *= repetition**weights.topical
         counts += self.in_title * (weights.title - 1)
         damping = weights.saturation * (1 - weights.length_penalty * (1 - corpus.relative_lengths))
         self.in_source = counts * (1 + weights.saturation) / (counts + damping)
