@@ -14,7 +14,7 @@ from ...store.index.reading import Ids, Index
 from ...store.index.units import PLACE_BITS
 from ..catalog import Catalog
 from .passages import Passages
-from .wording import STOP_WORDS, fold, name_key, outermost, runs, words_of
+from .wording import STOP_WORDS, fold, name_key, outermost, words_of
 
 Scores = NDArray[np.float64]
 PLACE_MASK = (1 << PLACE_BITS) - 1
@@ -52,7 +52,9 @@ class Corpus:
             for key in {name_key(name) for name in set(names)}:
                 if not STOP_WORDS.issuperset(key.split()):
                     self._titles[key].append(number)
-        self._title_starts = {key.partition(" ")[0] for key in self._titles}
+        self._title_lengths: dict[str, set[int]] = defaultdict(set)  # in words, by the first two
+        for words in map(str.split, self._titles):
+            self._title_lengths[" ".join(words[:2])].add(len(words))
 
     def short_title(self, source: int) -> str:
         return _QUALIFIER.sub("", self.sources[source].title or "")
@@ -76,8 +78,12 @@ class Corpus:
 
     def titles_in(self, text: str) -> list[TitleMention]:
         words = words_of(text)
+        folded = [fold(word) for word in words]
         found = [
-            run for run in runs([fold(word) for word in words], self._title_starts) if run[2] in self._titles
+            (start, start + length, key)
+            for start in range(len(folded))
+            for length in (1, *self._title_lengths.get(" ".join(folded[start : start + 2]), ()))
+            if (key := " ".join(folded[start : start + length])) in self._titles
         ]
         return [
             TitleMention(" ".join(words[start:stop]), self._titles[key])

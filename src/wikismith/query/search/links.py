@@ -6,7 +6,7 @@ import numpy as np
 
 from ...store.index.reading import Ids
 from ...store.index.words import entity_term, phrase
-from .corpus import PLACE_MASK, Corpus
+from .corpus import PLACE_MASK, Corpus, Scores
 from .matching import Matches, best, weighted
 from .question import Question
 from .weights import Weights
@@ -14,7 +14,8 @@ from .wording import name_key
 
 _OPENING_SENTENCES = 3
 _MATCHING_SENTENCES = 6
-_MOST_NAMES = 30
+_MOST_NAMES = 24
+_LONGEST_CITED_TITLE = 6  # words; no source is looked for that repeats a longer one
 _COMMON_NAME = 1500  # a name in more sentences than this leads everywhere, and so nowhere
 
 
@@ -23,7 +24,7 @@ class Link(NamedTuple):
     name: str
     units: Ids  # where the name stands
     targets: Ids
-    strengths: "np.typing.NDArray[np.float64]"
+    strengths: Scores
 
 
 class _Name(NamedTuple):
@@ -47,7 +48,7 @@ def links_from(
             continue
         units = question.admitted(units)
         owners = corpus.owners(units)
-        targets = np.unique(np.concatenate([owners, name.documents]).astype(np.int64))
+        targets = np.array(sorted({*owners.tolist(), *name.documents}), dtype=np.int64)
         kinds = np.full(targets.size, weights.name_link)
         kinds[targets.searchsorted(owners[units & PLACE_MASK == 0])] = weights.in_title_link
         kinds[targets.searchsorted(name.documents)] = weights.title_link
@@ -73,7 +74,7 @@ def _names(
         relevance.setdefault(unit_id, 0)
 
     title = corpus.short_title(source)
-    names = {name_key(title): _Name(title, None, [], 1)}
+    names = {name_key(title): _Name(title, None, [], 1)} if len(title.split()) <= _LONGEST_CITED_TITLE else {}
     for unit in corpus.index.units(relevance):
         weight = weights.aside + (1 - weights.aside) * relevance[unit.id]
         for text, documents in corpus.titles_in(unit.statement or unit.quote):

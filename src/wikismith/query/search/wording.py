@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from ...store.index.words import UNSPACED
 
@@ -48,14 +48,11 @@ def is_unspaced(word: str) -> bool:
     return bool(_UNSPACED_CHARACTER.match(word))
 
 
-def runs(
-    folded_words: Sequence[str], starts: Container[str] | None = None, longest: int = _LONGEST_NAME
-) -> Iterator[Run]:
+def runs(folded_words: Sequence[str], longest: int = _LONGEST_NAME) -> Iterator[Run]:
     """Each run of words that could be a name."""
-    for start, first in enumerate(folded_words):
-        if starts is None or first in starts:
-            for stop in range(start + 1, min(start + longest, len(folded_words)) + 1):
-                yield start, stop, " ".join(folded_words[start:stop])
+    for start in range(len(folded_words)):
+        for stop in range(start + 1, min(start + longest, len(folded_words)) + 1):
+            yield start, stop, " ".join(folded_words[start:stop])
 
 
 def outermost(spans: Sequence[Run]) -> list[Run]:
