@@ -31,7 +31,7 @@ DOCUMENTS = {
 def wiki(tmp_path_factory):
     """Built once. A test that changes anything takes `own_wiki`."""
     return (
-        Sandbox(tmp_path_factory.mktemp("search") / "it's a wiki").configure(SETTINGS).add(DOCUMENTS).build()
+        Sandbox(tmp_path_factory.mktemp("search") / "it's [a] wiki").configure(SETTINGS).add(DOCUMENTS).build()
     )
 
 

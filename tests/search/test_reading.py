@@ -58,7 +58,7 @@ def test_trace_leads_down_to_quotes_and_up_from_a_source(wiki):
 
 def test_trace_leads_from_a_training_row_and_back(own_wiki):
     own_wiki.build(exports=["sft_dataset"])
-    file = sorted((own_wiki.root / "exports" / "sft").rglob("*train*.parquet"))[0]
+    file = sorted((own_wiki.root / "exports" / "sft").rglob("train/*.parquet"))[0]
     row = pl.read_parquet(file).filter(pl.col("claim_ids").list.len() > 0).row(0, named=True)
     traced = own_wiki.json("trace", row["id"])
     assert (traced["kind"], [claim["claim_id"] for claim in traced["claims"]]) == ("row", row["claim_ids"])

@@ -9,7 +9,7 @@ from .search import MOST_HITS, Corpus, Hit, search
 
 FEWEST_TOKENS = 20
 _TOKENS_IN_A_SHORT_CLAIM = 15
-_WEAKEST_SHARE = 0.3  # of the best score; a briefing is not padded to fill its budget
+_WEAKEST_SHARE = 0.25  # of the best score; a briefing is not padded to fill its budget
 _AGENTS_FIRST = 1.15  # what an agent learned the hard way is in no document
 
 

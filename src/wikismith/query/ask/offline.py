@@ -2,6 +2,7 @@
 
 from ..evidence import Evidence
 from ..search import Corpus, ranked_claims
+from ..search.claims import is_a_heading
 from ..search.hits import Found, as_hit
 from ..search.question import Question, read_question
 from .answer import Answer, cited_answer
@@ -12,8 +13,8 @@ _CANDIDATES = 20
 _MOST_POINTS = 6
 # Shares of the best score.
 _NEARLY_AS_GOOD = 0.86  # shown even if it has no new word of the question
-_WORTH_A_HOP = 0.6
-_WORTH_SHOWING = 0.45
+_WORTH_RECALLING = 0.6  # for what is no longer true
+_WORTH_SHOWING = 0.4
 _NEW_SHARE = 0.1  # of the question, that a weaker claim must add
 
 
@@ -41,14 +42,16 @@ def _choose(corpus: Corpus, question: Question, candidates: list[Found]) -> list
     needs_more = open_shares @ words_held(corpus, question, candidates[0]) < 1 - _NEW_SHARE
     chosen: list[Found] = []
     for found in candidates:
+        if chosen and is_a_heading(found.unit):
+            continue
         standing = found.score / candidates[0].score
         held = words_held(corpus, question, found)
         is_a_hop = len(found.via) > 1 and all(found.source != other.source for other in chosen)
         if (
             standing >= _NEARLY_AS_GOOD
-            or (standing >= _WORTH_A_HOP and is_a_hop and needs_more)
+            or (standing >= _WORTH_SHOWING and is_a_hop and needs_more and held.any())
             or (standing >= _WORTH_SHOWING and open_shares @ held >= _NEW_SHARE)
-            or (standing >= _WORTH_A_HOP and found.unit.status == "superseded")
+            or (standing >= _WORTH_RECALLING and found.unit.status == "superseded")
         ):
             chosen.append(found)
             open_shares = open_shares * (1 - held)

@@ -16,7 +16,7 @@ _OWN_SHARE = 0.75  # of a claim's score; the rest is its source's
 _UNDER_A_HEADING, _FURTHER_DOWN = 0.8, 0.97  # what a claim gets of the match of a title or heading above it
 _UNITS_UNDER_A_TITLE, _UNITS_UNDER_A_HEADING = 8, 3
 _BRIDGE = 0.12  # for a sentence with the name that led to its source
-_BORROWED = 0.7  # the least that a source's best claim gets, if a link or a model chose the source
+_BORROWED = 0.8  # the least that a source's best claim gets, if a link or a model chose the source
 _SAME_SOURCE = 0.95  # what the second claim of one source keeps; later ones lose less and less
 _USUAL_LENGTH, _HEADING_LENGTH = 200, 60  # characters
 _WORTH = {"text": 0.8, "heading": 0.5, "field": 0.75}
@@ -42,7 +42,7 @@ def claims_of(
         matched = {int(own.ids[at]): float(match[at]) for at in best(match, each + _SPARE_CANDIDATES)}
         candidates = _candidates(corpus, question, step, matched)
 
-        standing = step.score / reached[0].score
+        standing = math.sqrt(step.score / reached[0].score)  # the walk marks later choices down
         lift = (
             max(1, _BORROWED * standing / max(candidates.values(), default=1))
             if step.link or step.passage
@@ -75,7 +75,7 @@ def _candidates(
 
     units = corpus.index.units(matched)
     for unit in units:
-        if unit.id == title or _is_a_heading(unit):
+        if unit.id == title or is_a_heading(unit):
             pass_down(
                 unit.id,
                 _UNITS_UNDER_A_TITLE if unit.id == title else _UNITS_UNDER_A_HEADING,
@@ -93,12 +93,12 @@ def _candidates(
     return {unit: scores[unit.id] for unit in units if unit.id != title}
 
 
-def _is_a_heading(unit: Unit) -> bool:
+def is_a_heading(unit: Unit) -> bool:
     return unit.kind == "text" and len(unit.quote) < _HEADING_LENGTH
 
 
 def _worth(unit: Unit, question: Question) -> float:
-    worth = _WORTH.get("heading" if _is_a_heading(unit) else unit.kind, 1) * _WORTH.get(
+    worth = _WORTH.get("heading" if is_a_heading(unit) else unit.kind, 1) * _WORTH.get(
         unit.block_kind or "", 1
     )
     if unit.subject_id in question.entity_ids:
