@@ -18,6 +18,9 @@ SOURCES = {
     "light.md": "The Harbour Light was built in 1887.\n",
     "pier.md": "Edda Marsh owns the Old Pier.\n",
 }
+SHORT_PROMPT = """Copy the user's sentence into `statement`. For "[1] Cats purr." the answer is:
+{"claims":[{"sentences":[1],"statement":"Cats purr.","kind":"fact",
+"attributed_to":null,"names":[],"triples":[]}]}"""
 
 
 @pytest.fixture
@@ -49,13 +52,16 @@ def test_llama_cpp_compiles_a_few_documents(monkeypatch, sandbox, llama_server):
         + "".join(f'tasks.{task}.engine = "offline"\n' for task in ("supervise", "judge", "write", "lint"))
     )
     # A model small enough for a test loses its way in the real prompt.
-    example = '{"sentences":[1],"statement":"...","kind":"fact","attributed_to":null,"names":[],"triples":[]}'
     for prompt in ("extract", "extract_missed"):
-        sandbox.write(f"prompts/{prompt}.md", f'Copy the sentence as one claim: {{"claims":[{example}]}}')
+        sandbox.write(f"prompts/{prompt}.md", SHORT_PROMPT)
     sandbox.build()
     print(calls(sandbox), sandbox.table("claims").select("statement", "status"), sandbox.table("unfinished"))
     assert set(sandbox.table("sources")["status"]) <= {"ok", "failed"}
-    assert sandbox.table("claims").filter(status="current").height > 0
+    pages = "".join(sandbox.pages().values())
+    claims = sandbox.table("claims").filter(status="current").select("statement", "quote").rows()
+    faithful = [quote for statement, quote in claims if statement.strip(".") in quote]
+    assert len(faithful) >= 2
+    assert "grinds oats" in pages or "1887" in pages
     assert calls(sandbox)["output_tokens"].min() > 0
     assert sandbox.cli("verify").exit_code == 0
 

@@ -21,7 +21,7 @@ def wanted_sentences(asked):
 
 def reply(asked):
     title = re.match(r"Title: (.*)", asked.content)
-    sentences = [each for each in wanted_sentences(asked) if each[1] != "code" and each[2]]
+    sentences = [each for each in wanted_sentences(asked) if each[1] != "code" and re.search(r"\w", each[2])]
     document = Document(tuple(_block(form, text) for _, form, text in sentences), title[1] if title else "")
     found = extract_claims(document)
     claims = []

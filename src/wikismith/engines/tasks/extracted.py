@@ -51,8 +51,8 @@ class DescribedClaims(msgspec.Struct):
 
 def check_statements(reply: CitedClaims | DescribedClaims) -> None:
     for number, claim in enumerate(reply.claims, 1):
-        if not 0 < len(claim.statement.strip()) <= _LONGEST_STATEMENT:
-            raise ValueError(f"the statement of claim {number} is empty or far too long")
+        if not re.search(r"\w", claim.statement) or len(claim.statement) > _LONGEST_STATEMENT:
+            raise ValueError(f"the statement of claim {number} has no words, or is far too long")
 
 
 def check_citations(shown: frozenset[int], reply: CitedClaims) -> None:
