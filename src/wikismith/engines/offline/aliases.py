@@ -46,8 +46,9 @@ _FOR_SHORT = re.compile(r"[,(] ?(?:or )?[\"“]?([\w.-]+)[\"”]? for short")
 def stated_aliases(text: str, names: Sequence[Name]) -> list[Triple]:
     """Each has the full or the first name as its subject."""
     pairs = list(_acronyms(text)) if "(" in text or "（" in text else []
-    if _HAS_A_CUE.search(text):
-        pairs += _cued(text, [name.text for name in names if name.basis != "phrase"])
+    named = [name.text for name in names if name.basis != "phrase"]
+    if (len(named) > 1 or (named and "(" in text) or "for short" in text) and _HAS_A_CUE.search(text):
+        pairs += _cued(text, named)
     return [Triple(name, "alias", alias) for name, alias in dict.fromkeys(pairs) if name != alias]
 
 

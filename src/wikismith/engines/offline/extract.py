@@ -119,6 +119,8 @@ def _with_its_subject(claim: Claim) -> str | None:
 
 def _joined(passage: Passage, parts: list[Claim], about: str) -> Claim:
     statement = passage.statement
+    if len(parts) == 1 and not about and statement == parts[0].statement and len(passage.sentences) == 1:
+        return parts[0]
     main = next((part for part in parts if not part.statement.endswith("?")), parts[0])
     has_steps = any(sentence.block.kind == "step" for sentence in passage.sentences[1:])
     is_procedure = has_steps and any(part.kind == "procedure" for part in parts)

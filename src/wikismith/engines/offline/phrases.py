@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from .lexicon import (
     DETERMINERS,
@@ -18,6 +19,7 @@ _TOKEN = re.compile(r"`[^`]*`|[\w][\w’'./@-]*\w|\S")
 _OPENERS = (DETERMINERS - {"that", "this", "more", "most", "less"}) | (
     PREPOSITIONS - {"to", "as", "by", "like"}
 )
+_BEFORE_A_PHRASE = _OPENERS | {word.capitalize() for word in _OPENERS} | VERBS
 _STOPS = FUNCTION_WORDS | VERBS
 _NOT_A_NOUN = (
     "ed",
@@ -46,12 +48,13 @@ def noun_phrases(text: str) -> Iterator[str]:
         # A phrase that runs into a name or a number only describes it.
         if words and (token in _STOPS or not (token[0].isalnum() or token[0] == "`")):
             yield from _phrases(words, token)
-        opens = token.lower() in _OPENERS or token in VERBS or token.endswith(("'s", "’s"))
+        opens = token in _BEFORE_A_PHRASE or token.endswith(("'s", "’s"))
         words = [] if opens or (words and token in (",", "and", "or")) else None
     if words:
         yield from _phrases(words, "")
 
 
+@lru_cache(maxsize=20_000)
 def is_noun(word: str) -> bool:
     if word in _STOPS or word in VAGUE_ADJECTIVES:
         return False

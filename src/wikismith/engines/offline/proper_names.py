@@ -42,6 +42,8 @@ _IS_SOMEWHERE = re.compile(r"(?:born|based|located|headquartered|lives?|lived|di
 _CAPITALS_THAT_ARE_NAMES = frozenset(("US", "WHO", "IT", "AS", "UN"))
 _SKIPPED_AT_THE_START = lexicon.FUNCTION_WORDS | lexicon.CALENDAR | lexicon.HONORIFICS | {"advertisement"}
 
+_OPENING_WORDS = frozenset(word.capitalize() for word in lexicon.NEVER_A_NAME)
+
 
 class Run(NamedTuple):
     text: str
@@ -51,6 +53,8 @@ class Run(NamedTuple):
 
 def capitalised_runs(text: str) -> Iterator[Run]:
     for found in _RUN.finditer(text):
+        if found[0] in _OPENING_WORDS:
+            continue
         words = found[0].split(" ")
         if len(words) > _LONGEST_RUN:
             continue
