@@ -25,6 +25,7 @@ _WEAK_CUE = re.compile(
     r" (?:is|was|are|were|been|remains|ha(?:s|ve|d)) (?:[a-z]+ly |now |still |also |no longer )?"
     rf"(?:(?:an?|the|its|their|in|on|at|with|under|offices|{STATES}|{NUMBER})\b|[A-Z`])"
 )
+_MAY_BE_AN_OBJECT = re.compile(r"[A-Z\d`À-ÞĀ-ſ]|status")
 _WORD = re.compile(r"[a-z-]+")
 _LIFE = re.compile(
     rf"[^()]{{3,60}}\((?:[^()]*?[;,] )?? ?(?:born (?P<born>{DATE})|(?P<first>{DATE}) ?[–-] ?(?P<last>{DATE}))"
@@ -63,7 +64,7 @@ def _sentence_triples(
         or _DOUBTED.search(sentence)
     ):
         return
-    if _KEYWORDS.isdisjoint(_WORD.findall(sentence.lower())) and not _WEAK_CUE.search(sentence):
+    if not (_has_a_keyword_and_an_object(sentence, names) or _WEAK_CUE.search(sentence)):
         return
     outline = make_outline(sentence, names, block.date or setting.document.date)
     setting.resolve_opening(outline, sentence, block)
@@ -75,6 +76,13 @@ def _sentence_triples(
     yield from attribute_triples(outline)
     if "(" in sentence:
         yield from _life_dates(sentence, outline)
+
+
+def _has_a_keyword_and_an_object(sentence: str, names: Sequence[Name]) -> bool:
+    in_lower_case = any(name.text[:1].islower() and name.basis != "phrase" for name in names)
+    if not (in_lower_case or _MAY_BE_AN_OBJECT.search(sentence, 1)):
+        return False
+    return not _KEYWORDS.isdisjoint(_WORD.findall(sentence.lower()))
 
 
 def _life_dates(sentence: str, outline: Outline) -> Iterator[Triple]:

@@ -63,7 +63,7 @@ APPOINTS = words(
 )
 BEFORE_THE_HOLDER = re.compile(
     f"(?:{'|'.join(sorted(APPOINTS))}|(?:swor[en]|voted|brought) in|(?:appointment|election|arrival) of"
-    "|replaced N (?:with|by)|(?P<holds>has)) "
+    "|replaced N (?:with|by)|(?P<holds>has(?: had)?)) "
     "(?P<holder>N) (?:as |to be |to serve as |to become "
     f"|to (?:lead|run|head) \\w+ as |to {_SUCCEEDS} N as |to )?$"
 )

@@ -5,7 +5,7 @@ import re
 from ....core.claims import Triple
 from ....core.values import is_region
 from ....core.vocabulary import built_in_vocabulary
-from .clauses import is_asserted
+from .clauses import is_asserted, opens_a_clause
 from .naming import may_be_a_person
 from .outline import Outline
 from .posts import Post
@@ -35,14 +35,18 @@ _NEUTRAL = words(
     departure exit resignation retirement left leaves retired resigned departed outgoing baton torch command
     control"""
 )
-_LEXICON = _CHANGE | _HOLDING | _NEUTRAL
+_OF_TIME = words(
+    "year years month months week first second third start beginning when there finds comes gone"
+)
+_LEXICON = _CHANGE | _HOLDING | _NEUTRAL | _OF_TIME | {"no_longer"}
+_BEGINS = re.compile(r"'s (?:\w+ )?(?:term|tenure|time|reign) as .*(?:beg[aiu]n|start)")
 _BEFORE_THE_OLD = re.compile(
     r"(?:succeed\w+|replac\w+|follow\w+|from|after"
-    r"|(?:place|departure|exit) of|successor \w+|outgoing(?: O)?) $"
+    r"|(?:place|departure|exit) of|successor \w+|out goes|outgoing(?: O)?) $"
 )
 _AFTER_THE_OLD = re.compile(
     r"'s (?:successor|replacement|departure|exit|resignation|retirement|place|term|tenure|time)"
-    r"|(?:has |is |was |been )*(?:left|leaves|retired|resigned|departed|out|stepped down"
+    r"|(?:has |is |was |been )*(?:left|leaves|retired|resigned|departed|out|gone|no_longer|stepped down"
     r"|replaced by|succeeded by|hand)"
 )
 _OF_ANOTHER = words("for with by to under of from and")  # "works for the CEO"
@@ -55,7 +59,8 @@ def loose_triple(outline: Outline, post: Post) -> Triple | None:
         return None
     if not 2 <= len(names) <= 3 or outline.words.count("O") > len(post.titles):
         return None
-    said = set(outline.words[: max(names[-1] + 1, post.end)])
+    said = {word for word in outline.words[: max(names[-1] + 1, post.end)] if not word.isdigit()}
+    said |= {"began"} if _takes_up_a_term(outline, names[0]) else set()
     changed = bool(said & _CHANGE)
     if not said <= _LEXICON or not (changed or said & _HOLDING) or (said & PAST and not changed):
         return None
@@ -68,9 +73,12 @@ def loose_triple(outline: Outline, post: Post) -> Triple | None:
     link, holder_first = outline.at(post.start - 1), new[0] < post.start
     as_an_object = link in _OF_ANOTHER or (link in _CHANGE and not link.startswith("bec"))
     # "The CEO of Acme welcomed Jane Doe": the holder does something to somebody else.
-    as_a_subject = not holder_first and outline.at(new[0] - 1) not in ("is", ",", ":", "O") and link != "as"
+    opens = post.owner is not None and opens_a_clause(outline, post.start)
+    as_a_subject = opens and outline.at(new[0] - 1) not in ("is", ",", ":")
     another = as_an_object if holder_first else as_a_subject
-    if (another and not post.wrapped) or outline.at(new[0] + 1) == "'s":
+    if (another and not post.wrapped) or (
+        outline.at(new[0] + 1) == "'s" and not _takes_up_a_term(outline, new[0])
+    ):
         return None
     time = next(iter(outline.times.values()), Time())
     if time.elsewhen or time.future or not HEDGES.isdisjoint(outline.words):
@@ -95,7 +103,15 @@ def _organisation(outline: Outline, names: list[int]) -> int | None:
     return None
 
 
+def _takes_up_a_term(outline: Outline, place: int) -> bool:
+    """As in "Ada's term as chair began" and "the start of Ada's tenure"."""
+    announced = outline.between(0, place).endswith(("start of ", "beginning of "))
+    return announced or bool(_BEGINS.match(outline.between(place + 1)))
+
+
 def _is_on_the_way_out(outline: Outline, place: int) -> bool:
+    if _takes_up_a_term(outline, place):
+        return False
     return bool(
         _BEFORE_THE_OLD.search(outline.between(0, place)) or _AFTER_THE_OLD.match(outline.between(place + 1))
     )

@@ -36,7 +36,9 @@ def office_triples(outline: Outline) -> Iterator[Triple]:
     for post in find_posts(outline):
         found = _as_subject(outline, post) or _beside(outline, post) or _after(outline, post)
         triples = list(_triples(outline, post, *found)) if found else []
-        if all(triple.predicate == "role" for triple in triples) and (loose := loose_triple(outline, post)):
+        partial = all(triple.predicate == "role" or triple.replaces == triple.object for triple in triples)
+        loose = loose_triple(outline, post) if partial else None
+        if loose and not any(triple.replaces == loose.object for triple in triples):
             triples = [loose]
         yield from triples
 
@@ -51,7 +53,8 @@ def _as_subject(outline: Outline, post: Post) -> _Holder | None:
         subject = subject_of(outline, start, participle=bool(links.PASSIVE.match(link)))
         if len(subject.places) != 1:
             continue
-        if link.startswith(("replaced", "succeeded")) and not subject.auxiliaries & BE:
+        passive = bool(subject.auxiliaries & BE)
+        if link == "handed " if passive else link.startswith(("replaced", "succeeded")):
             manner = "takes"
         elif manner == "holds":
             perfect = subject.auxiliaries & {"has", "have"}
@@ -82,7 +85,11 @@ def _beside(outline: Outline, post: Post) -> _Holder | None:
             else _Holder(name, "holds", post.start)
         )
     if re.fullmatch(r"(?:speaking |in \w+ (?:capacity|role) )?as ", before) and after.startswith(", N "):
-        past = outline.at(post.end + 2).endswith("ed") and before == "as "
+        past = (
+            outline.at(post.end + 2).endswith("ed")
+            and before == "as "
+            and Time() not in outline.times.values()
+        )
         return _Holder(post.end + 1, "held" if past else "holds", post.start)
     return None
 

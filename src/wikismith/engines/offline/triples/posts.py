@@ -27,7 +27,8 @@ _APART = re.compile(
     "|".join(
         (
             "(?:^|(?:board|members|shareholders|directors|trustees|voters|people|parliament|delegates) \\w+ )"
-            "(?=N (?:'s \\w+ |, )?(?:has |have |is |was )?(?:a new |got |N as |whose O |under (?:its )?O "
+            "(?=N (?:'s \\w+ |, )?(?:has |have |is |was |had )*"
+            "(?:a new |got |N as |whose O |under (?:its )?O "
             f"|(?:led|headed|run|governed|ruled) by |{_APPOINTS} (?:in )?(?:N|O|a new|its|the|that|as) ))",
             "^(?:in|at) (?=N , )",
             "^under (?:its )?O (?:, )?N , (?=N )",
