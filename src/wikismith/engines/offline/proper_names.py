@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from . import lexicon
 from .lexicon import CAPITALS, HEADS, NAME_PARTICLES, UNSPACED, any_of
+from .name_parts import split_run
 
 _MOST_WORDS = 8
 _LONGEST_RUN = 40  # words; a longer one is text in capitals, not names
@@ -37,7 +38,6 @@ _ACTS_AS_A_PERSON = re.compile(
     r"| (?:was born|thinks|believes|married|died)\b"
 )
 _DAYS = frozenset(word for word in lexicon.CALENDAR if word.endswith("day"))
-_KEY_WORDS = frozenset(("MUST", "SHOULD", "MAY", "SHALL", "NOT", "RECOMMENDS", "RECOMMEND", "AND", "OR"))
 _IS_SOMEWHERE = re.compile(r"(?:born|based|located|headquartered|lives?|lived|died|town|city) (?:in|of) $")
 _CAPITALS_THAT_ARE_NAMES = frozenset(("US", "WHO", "IT", "AS", "UN"))
 _SKIPPED_AT_THE_START = lexicon.FUNCTION_WORDS | lexicon.CALENDAR | lexicon.HONORIFICS | {"advertisement"}
@@ -63,62 +63,11 @@ def capitalised_runs(text: str) -> Iterator[Run]:
         if is_a_year or (found[1] and _COUNTED.match(text, found.end())):
             words.pop()
         position = found.start()
-        for part in _parts(words) if len(words) > 1 else [words]:
+        for part in split_run(words) if len(words) > 1 else [words]:
             position = text.index(part[0], position)
             if run := _trimmed(part, text, position):
                 yield run
             position += len(" ".join(part))
-
-
-def _parts(words: list[str]) -> Iterator[list[str]]:
-    """ "Bank of England" is one name, but "Ada Lovelace of Acme" and "Acme's Gangway" are two."""
-    part: list[str] = []
-    for number, word in enumerate(words):
-        rest = words[number + 1 :]
-        if word in _KEY_WORDS or (word in ("of", "for", "the") and not _takes(part, word)):
-            yield from [part] if part else []
-            part = []
-        elif word.endswith(("'s", "’s")) and (
-            len(part) > 1 or len(rest) != 1 or rest[0].lower() not in HEADS
-        ):
-            yield from [[*part, word[:-2]]] if word[:-2] else []
-            part = []
-        elif part and _starts_a_person(part, word, rest):
-            yield part
-            part = [word]
-        else:
-            part.append(word)
-    yield from [part] if part else []
-
-
-def _takes(part: list[str], joiner: str) -> bool:
-    head = part[-1].lower() if part else ""
-    if joiner == "the":  # "Bank of the West", "Rage Against the Machine", "Peter the Great"
-        return head in lexicon.GIVEN_NAMES or (len(part) > 1 and head in lexicon.FUNCTION_WORDS)
-    if joiner == "for":
-        return HEADS.get(head) == "organisation" or head in ("center", "centre")
-    return head in lexicon.NOBLE_TITLES or HEADS.get(head, "person") not in ("person", "system")
-
-
-def _starts_a_person(part: list[str], word: str, rest: list[str]) -> bool:
-    """ "Acme Chairman Jane Doe" and "Jamaican Roger Mais" each hold a person's name."""
-    if word.lower().rstrip(".") in lexicon.HONORIFICS:
-        return len(rest) > 1 and rest[0][0].isupper()
-    before = part[-1].lower()
-    if HEADS.get(before) == "organisation" and HEADS.get(word.lower()) == "person" and len(part) > 1:
-        return True
-    is_described = before in lexicon.NATIONALITIES or HEADS.get(before) == "person"
-    is_a_name = word.lower() in lexicon.GIVEN_NAMES or (
-        before not in lexicon.NATIONALITIES and len(rest) == 1
-    )
-    return (
-        is_described
-        and len(part) == 1
-        and bool(rest)
-        and is_a_name
-        and rest[-1].lower() not in HEADS
-        and word[0].isupper()
-    )
 
 
 def _trimmed(words: list[str], text: str, start: int) -> Run | None:
