@@ -66,6 +66,28 @@ def test_only_names_and_years_may_come_from_uncited_text():
     assert check_statement("The Osprey has a crew of 60.", "She has a crew of 9.", around)
 
 
+@pytest.mark.parametrize(
+    ("statement", "passes"),
+    [
+        ("Nobody was hurt in the outage of 8 March 2025.", True),
+        ("Nobody was hurt in the outage of March 8th.", True),
+        ("Nobody was hurt in December 2024.", True),
+        ("Nobody was hurt in the outage of 9 March 2025.", False),
+        ("Nobody was hurt in the outage of 8 March 2019.", False),
+        ("The fleet rests in June 2024.", False),
+        ("On 8 March 2025, 8 people were hurt.", False),
+    ],
+)
+def test_a_date_may_come_from_the_passage_and_its_year_from_the_source(statement, passes):
+    around = "The outage was on 8 March. December was calm. The fleet rests in June 2025."
+    assert (check_statement(statement, "Nobody was hurt.\nDate: 2025-01-20", around) is None) == passes
+
+
+def test_a_date_from_the_passage_cannot_replace_the_cited_one():
+    around = "It opened on 8 March. It closed on 9 March."
+    assert check_statement("It opened on 9 March.", "It opened on 8 March.", around)
+
+
 @given(st.text("019.,-: \nmkeno٣²İAé", max_size=40), st.text(max_size=40))
 def test_a_text_supports_itself_and_none_breaks_the_checks(text, other):
     assert check_statement(text, text) is None

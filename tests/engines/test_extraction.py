@@ -70,6 +70,13 @@ def test_sentences_with_a_number_or_name_get_one_second_pass(harbour, scripted):
     assert built.claims.height == 3
 
 
+def test_markers_and_fields_about_the_file_get_no_second_pass(sandbox, scripted):
+    scripted.replies["extract"] = lambda _: {"claims": [claim(4, "Nobody was hurt in 1066.")]}
+    text = "---\ndate: 2025-02-03\nauthor: Edda Marsh\n---\n\n/01\n\nNobody was hurt.\n"
+    gate(sandbox.configure('engine = "claude"').add({"note.md": text}))
+    assert scripted.asked("extract_missed")[0].content.endswith("WANTED: 4")
+
+
 def test_there_is_no_third_pass(harbour, scripted):
     scripted.replies["extract"] = scripted.replies["extract_missed"] = lambda _: {"claims": []}
     assert gate(harbour).unfinished == []

@@ -5,6 +5,7 @@ They reject only what is plainly not there. Whatever needs reading is left to th
 
 import re
 
+from .days import without_known_dates
 from .numbers import unsupported_number
 from .numerals import MONTHS
 from .words import flipped_negation, unsupported_name
@@ -20,11 +21,12 @@ _PLACE_IN_A_LIST = re.compile(r"\b[Ss]tep \d+\b")  # readers take the numbers of
 def check_statement(statement: str, evidence: str, surroundings: str = "") -> str | None:
     """Why the evidence cannot support the statement, or None.
 
-    `surroundings` is text that was not cited, but from which a statement may take a name or a year.
+    `surroundings` is text that was not cited, but from which a statement may take a name or a date.
     """
     if statement == evidence.partition("\n")[0]:
         return None
     statement = _PLACE_IN_A_LIST.sub("a step", _DAY_AS_A_BOUND.sub("in", statement))
+    statement = without_known_dates(statement, evidence, surroundings)
     return (
         unsupported_number(statement, evidence, surroundings)
         or unsupported_name(statement, f"{evidence}\n{surroundings}")

@@ -26,6 +26,15 @@ _NUMBER_OR_NAME = re.compile(
     r"|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty|hundred)\b"
 )
 _MARKS = re.compile(r"^\([^)]*\) ")
+_ABOUT_THE_FILE = re.compile(
+    r"\(field[^)]*\) (?:title|author|from|to|cc|date|created|updated|modified|published|source|url|tags):",
+    re.IGNORECASE,
+)
+_FEWEST_LETTERS = 8  # fewer are a page number or a marker
+_NAMELESS = (
+    "This source has no title or author. Unless the text names them, give its opinions to "
+    '"the author of a text on" its subject, and leave `attributed_to` null.'
+)
 
 
 class ExtractJob(msgspec.Struct, frozen=True):
@@ -55,7 +64,9 @@ class _Question:
             content += f"\n\nWANTED: {', '.join(str(at + 1) for at in self.wanted)}"
         prompt = "extract_missed" if self.second_pass else "extract"
         splittable = len(self.wanted) > 1 and self.splits < _MOST_SPLITS
-        return Request(prompt, content, CitedClaims, partial(check_citations, shown), splittable=splittable)
+        named = any(line.startswith(("Title", "Author")) for line in self.excerpt.header)
+        check = partial(check_citations, shown)
+        return Request(prompt, content, CitedClaims, check, "" if named else _NAMELESS, splittable=splittable)
 
     def halves(self) -> list["_Question"]:
         middle = len(self.wanted) // 2
@@ -107,7 +118,7 @@ def _read(question: _Question, reply: Done[CitedClaims]) -> tuple[list[Claim], t
     excerpt = question.excerpt
     context, lines = excerpt.context, excerpt.lines
     source = " ".join([context, *lines])
-    claims, covered = [], set()
+    claims, covered, garbled = [], set(), set()
     for found in reply.result.claims:
         cited = sorted({number - 1 for number in found.sentences})
         if set(cited).isdisjoint(question.wanted):
@@ -116,10 +127,18 @@ def _read(question: _Question, reply: Done[CitedClaims]) -> tuple[list[Claim], t
         claims.append(believed(found, start, end, source, reply.model))
         # A claim that the gate is sure to reject covers nothing.
         quoted = " ".join(lines[cited[0] : cited[-1] + 1])
-        if not check_statement(claims[-1].statement, f"{quoted}\n{context}", source):
-            covered.update(cited)
-    uncovered = (at for at in question.wanted if at not in covered and not lines[at].startswith("(code"))
-    return claims, tuple(at for at in uncovered if _NUMBER_OR_NAME.search(_MARKS.sub("", lines[at])))
+        objection = check_statement(claims[-1].statement, f"{quoted}\n{context}", source)
+        (garbled if objection else covered).update(cited)
+    uncovered = (at for at in question.wanted if at not in covered)
+    return claims, tuple(at for at in uncovered if at in garbled or _seems_a_fact(lines[at]))
+
+
+def _seems_a_fact(line: str) -> bool:
+    if line.startswith("(code") or _ABOUT_THE_FILE.match(line):
+        return False
+    text = _MARKS.sub("", line)
+    has_words = line.startswith(("(row", "(field")) or sum(map(str.isalpha, text)) >= _FEWEST_LETTERS
+    return has_words and bool(_NUMBER_OR_NAME.search(text))
 
 
 def _note(problems: dict[int, Unfinished], job: int, problem: Unfinished) -> None:
