@@ -5,7 +5,8 @@ from .compiling import COMPILING_ASSETS
 from .memory import agent_notes
 from .publishing import PUBLISHING_ASSETS
 from .resources import WorkspaceResource
+from .training import TRAINING_ASSETS
 
-ASSETS = [agent_notes, *COMPILING_ASSETS, *PUBLISHING_ASSETS]
+ASSETS = [agent_notes, *COMPILING_ASSETS, *PUBLISHING_ASSETS, *TRAINING_ASSETS]
 
 __all__ = ["ASSETS", "CHECKS", "WorkspaceResource"]
