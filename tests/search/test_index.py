@@ -1,7 +1,7 @@
 import pytest
 
 from wikismith.query.reader import Reader
-from wikismith.store.index import drop_indexes, ensure_index, index_path, writing
+from wikismith.store.index import ensure_index, index_path, writing
 from wikismith.store.manifests import published_view
 
 QUERIES = [
@@ -29,7 +29,7 @@ def test_a_derived_index_redoes_only_what_changed_and_equals_a_clean_one(own_wik
     derived = results(own_wiki)
     assert [hit.status for hit in derived[3] if hit.quote == "Billing uses MySQL."] == ["current"]
 
-    drop_indexes(own_wiki.workspace)
+    index_path(published_view(own_wiki.workspace)).unlink()
     assert results(own_wiki) == derived
     assert b"nightjar" not in index_path(published_view(own_wiki.workspace)).read_bytes().lower()
 
@@ -52,7 +52,7 @@ def test_a_whole_index_is_left_alone(wiki):
 def test_a_reader_outlives_its_index_file(own_wiki):
     reader = Reader.open(own_wiki.workspace)
     reader.search("Billing")
-    drop_indexes(own_wiki.workspace)
+    index_path(published_view(own_wiki.workspace)).unlink()
     assert reader.search("Tressik")[0].source == "open/director.md"
 
 

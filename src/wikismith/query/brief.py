@@ -29,6 +29,7 @@ def estimate_tokens(text: str) -> int:
 def brief(corpus: Corpus, task: str, tokens: int = 1000) -> Brief:
     if tokens < FEWEST_TOKENS:
         raise Refused(f"A briefing needs at least {FEWEST_TOKENS} tokens, not {tokens}.")
+    task = task.encode(errors="replace").decode()
     hits = search(corpus, task, min(MOST_HITS, 40 + tokens // _TOKENS_IN_A_SHORT_CLAIM))
     current = [hit for hit in hits if hit.claim_id and hit.status != "superseded"]
     current.sort(key=lambda hit: -hit.score * (_AGENTS_FIRST if hit.from_agent else 1))

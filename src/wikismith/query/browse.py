@@ -117,6 +117,8 @@ def _edges(catalog: Catalog, entity: Entity) -> pl.DataFrame:
 
 
 def _facts(catalog: Catalog, edges: pl.DataFrame) -> list[Fact]:
-    rows = edges.select(*Fact.__struct_fields__[:-1], pl.col("claim_ids").list.first()).rows()
-    evidence = {each.claim_id: each for each in evidence_for(catalog, [row[-1] for row in rows if row[-1]])}
-    return [Fact(*row[:-1], evidence.get(row[-1])) for row in rows]  # type: ignore[call-arg]
+    rows, claim_ids = edges.select(Fact.__struct_fields__[:-1]).to_dicts(), edges["claim_ids"].list.first()
+    evidence = {each.claim_id: each for each in evidence_for(catalog, claim_ids.drop_nulls().to_list())}
+    return [
+        Fact(**row, evidence=evidence.get(claim_id)) for row, claim_id in zip(rows, claim_ids, strict=True)
+    ]

@@ -54,7 +54,7 @@ _OWN_FIELDS = ("char_start", "char_end", "model", "reason", "superseded_by")
 
 def trace(catalog: Catalog, dataset: Path, name: str, limit: int | None = None) -> Trace:
     """`dataset` is the audience's export of training rows."""
-    name = name.strip()
+    name = name.encode(errors="replace").decode().strip()
     finders: list[Callable[[Catalog, str], _Start | None]] = [_claim, _source, _edge, _page, _entity]
     start = next(filter(None, (find(catalog, name) for find in finders)), None) or _row(dataset, name)
     if start is None:

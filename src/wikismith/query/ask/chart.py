@@ -1,6 +1,7 @@
 """An answer as a picture: bars for its figures, or else its evidence along a line of time."""
 
 import io
+import re
 import textwrap
 import warnings
 from collections import Counter
@@ -18,6 +19,7 @@ _COLOURS = {"current": "#2563a8", "disputed": "#c2571a", "superseded": "#8a8f98"
 # Text is drawn as it stands, and the same answer gives the same file.
 _STYLE = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "wikismith", "font.size": 9}
 _LABEL_WIDTH = 58
+_FIRST_MILLENNIUM = re.compile(r"^(?=\d{3}(?!\d))")
 
 
 def as_chart(answer: Answer, image_format: str = "svg") -> bytes:
@@ -72,7 +74,7 @@ def _periods(axes: "Axes", answer: Answer) -> None:
     rows = sorted(enumerate(answer.evidence, 1), key=lambda row: row[1].valid_from or row[1].date or "9999")
     for place, (_, each) in enumerate(rows):
         ends = (each.valid_from or each.date, each.valid_to)
-        days = [date.fromisoformat(last_day(end)) for end in ends if end]
+        days = [date.fromisoformat(last_day(_FIRST_MILLENNIUM.sub("0", end))) for end in ends if end]
         status = each.status if each.status in _COLOURS else "current"
         axes.plot(days, [place] * len(days), marker="o", linewidth=3, color=_COLOURS[status], label=status)  # type: ignore[arg-type]
     axes.set_yticks(

@@ -28,7 +28,7 @@ class Weights:
     agreement: float = 0.04  # a linked source that also has words which are still unanswered
 
     # The optional models, as shares of the best match of words.
-    embedder: float = 0.4
+    embedder: float = 0.5
     reranker: float = 0.3
 
 

@@ -9,7 +9,6 @@ import polars as pl
 
 from ...core.files import replacing, write_atomically
 from ...core.ids import digest, file_digest
-from ...core.workspace import Workspace
 from ..tables import View
 from .writing import create_tables, update
 
@@ -28,28 +27,23 @@ def ensure_index(view: View, previous: View | None = None) -> Path:
     """Build the index unless it is there and whole.
 
     `previous` is the audience's last snapshot. Its index is copied, and only changed sources are redone.
+    Such a copy keeps remnants of removed words, so `forget` deletes every index.
     """
     path = index_path(view)
     if _is_whole(path):
         return path
     with replacing(path) as temporary:
-        derived = previous is not None and _is_whole(index_path(previous))
-        if previous is not None and derived:
+        if previous is not None and _is_whole(index_path(previous)):
             shutil.copyfile(index_path(previous), temporary)
+        is_new = not temporary.exists()
         with closing(sqlite3.connect(temporary)) as index:
             index.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-            if not derived:
+            if is_new:
                 create_tables(index)
             with index:
                 update(index, view)
         write_atomically(_checksum_path(path), file_digest(temporary).encode())
     return path
-
-
-def drop_indexes(workspace: Workspace) -> None:
-    """For `forget`: an index derived from another keeps remnants of the words that were taken out."""
-    for path in (workspace.derived / "indexes").glob("*"):
-        path.unlink(missing_ok=True)
 
 
 def _checksum_path(path: Path) -> Path:
