@@ -35,7 +35,7 @@ def _settled(settlement: Settlement, outcomes: pl.DataFrame) -> pl.DataFrame:
     numbers = {period: number for number, period in enumerate(periods)}
     doubted = {side for dispute in settlement.disputes for side in dispute.doubted}
     # A stated change that is in doubt, or was overruled, takes along the value that only it gives.
-    fallen = dict(outcomes.filter("judged").select("claim_id", "outcome").iter_rows())
+    fallen: dict[str, str] = dict(outcomes.filter("judged").select("claim_id", "outcome").iter_rows())
 
     def status(period: Period) -> str:
         if period.ended_by:

@@ -12,7 +12,7 @@ _OUTCOMES = columns(claim_id=str, outcome=str, why=str, superseded_by=str, valid
 
 def claim_outcomes(settlement: Settlement) -> pl.DataFrame:
     """A claim with several triples is superseded if any of them is."""
-    rows = []
+    rows: list[tuple[str, str, str, str | None, str | None, bool]] = []
     for period in settlement.periods:
         if period.ended_by:
             winner, judged = period.ended_by.claim_id, not period.is_fact
