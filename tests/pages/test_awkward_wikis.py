@@ -100,3 +100,17 @@ def test_an_opinion_is_attributed_and_its_argument_kept_whole(sandbox):
     assert "Edda Marsh" in views
     assert "too shallow. However, dredging would cost a fortune. Therefore small boats suit it." in views
     assert "shallow" not in lead(page)
+
+
+def test_an_opinion_under_the_subjects_heading_reaches_its_page(sandbox):
+    essay = (
+        "# Harbours\n\n## Against Gull Point\n\nThe ferry avoids Gull Point in winter.\n\n"
+        "I think the channel is too narrow.\n\n## Lunch\n\nI think the soup is too salty.\n"
+    )
+    page = (
+        sandbox.add({"about.md": about("Gull Point"), "essay.md": essay})
+        .build()
+        .pages()["pages/Gull Point.md"]
+    )
+    assert "too narrow" in section(page, "Views")
+    assert "soup" not in page

@@ -12,6 +12,8 @@ CONTINUES = (
     r"In (?:addition|particular|contrast|other words|this|that|these|such|fact)|On the other hand|"
     r"The (?:former|latter|same|other)|Because of th\w+|Second(?:ly)?,|Third(?:ly)?,)\b"
 )
+REJECTS = r"(?i)\b(?:rejects?|disagrees?|argues? against|opposes?|objects? to|disputes)\b"
+OPPOSES = r"(?i)\b(?:critici[sz]\w+|doubts?|contrary to|whereas)\b"
 SUMMARY_SECTION = (
     r"(?i)^\W*(?:\d+\.? )?(?:abstract|(?:executive )?summary|synopsis|overview|tl;?dr|decision|conclusions?|"
     r"key (?:points|takeaways)|purpose)\W*$"

@@ -45,6 +45,8 @@ def make_outline(spec: Spec) -> Outline:
         outline.lead = sorted(
             (claim for claim in spec.claims if claim.role == "about"), key=lambda claim: -claim.weight
         )
+        objections = [claim for claim in spec.claims if claim.role == "context"]
+        outline.body = [Passage([claim], outline.sources[claim.source_page], claim) for claim in objections]
         changes = [claim for claim in spec.claims if claim.changes_something and claim.status == "current"]
         outline.events = sorted(changes, key=lambda claim: (when(claim), claim.fingerprint))
         return outline

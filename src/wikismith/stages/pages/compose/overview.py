@@ -27,7 +27,8 @@ def overview_blocks(pen: Pen, outline: Outline, prose: Prose | None) -> list[str
     if documents:
         heading = pen.heading("Documents to start with")
         lines = [
-            f"- {pen.dated_source(pen.sources[claim.source_page])}: {pen.sentence(claim)}"
+            f"- {pen.dated_source(pen.sources[claim.source_page])}"
+            + ("" if prose else f": {pen.sentence(claim)}")
             for claim in documents
         ]
         blocks += [heading, "\n".join(lines)]

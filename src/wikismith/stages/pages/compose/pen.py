@@ -9,6 +9,7 @@ from ..spec import Claim, Link, Source, Spec
 
 _MONTHS = "January February March April May June July August September October November December"
 _FEW_YEARS = 4  # with sources from more, their days and months are noise
+_NEXT_NAME_WORD = re.compile(r" [A-Z][a-z]").match
 _LONGEST_LABEL = 56
 _Span = tuple[int, int] | tuple[int, int, str]
 _STATUS_MARKS = {"disputed": " *(disputed)*", "superseded": " *(superseded)*"}
@@ -153,7 +154,11 @@ def _find_name(text: str, name: str, taken: Sequence[_Span] = ()) -> tuple[int, 
         in_a_word = (before.isalnum() and _joins(before, name[0])) or (
             after.isalnum() and _joins(after, name[-1])
         )
-        if not in_a_word and not (taken and any(span[0] < end and start < span[1] for span in taken)):
+        # Nor "LLM" in "LLM Knowledge Bases", even if that has no page.
+        in_a_name = after == " " and name[0].isupper() and _NEXT_NAME_WORD(text, end)
+        if not (in_a_word or in_a_name) and not (
+            taken and any(span[0] < end and start < span[1] for span in taken)
+        ):
             return start, end
         start = text.find(name, end)
     return None

@@ -16,6 +16,9 @@ class Prose:
         self._outline = outline
         self._article = article
         self._claims = cited_claims(outline)
+        # A name of several words is no accident, whichever claims the sentence cites.
+        known = (link for claim in self._claims for link in claim.links or () if " " in link.name)
+        self._long_names = dict.fromkeys((link.name + end, link.page) for link in known for end in ("", "s"))
         self._cited = {claim for sentence in article.sentences() for claim in self._citations(sentence)}
 
     def lead(self) -> tuple[list[str], str]:
@@ -55,13 +58,15 @@ class Prose:
         return " ".join(sentences)
 
     def _sentence(self, sentence: Sentence, bold: str | None = None) -> str:
-        """Only what the cited claims name is linked, so a word that happens to be a page's title is not."""
+        """A single word is linked only if the cited claims name it, not for being a page's title."""
         claims = self._citations(sentence)
         named = [link for claim in claims for link in claim.links or ()]
         sources = [self._pen.sources[claim.source_page] for claim in claims]
         links = [
             *named,
             *(Link(link.name, link.page, link.name, link.is_everywhere) for link in named),
+            *(Link(f"{link.name}s", link.page, link.name) for link in named),
+            *(Link(name, page, name) for name, page in self._long_names),
             *(Link(source.label, source.page, source.label) for source in sources if source.titled),
         ]
         longest_first = sorted(dict.fromkeys(links), key=lambda link: -len(link.surface))

@@ -4,6 +4,7 @@ import polars as pl
 
 from ....store.tables import View
 from . import placements
+from .arguments import main_objections
 from .facts import open_disputes
 from .plan import Plan
 from .specs import Specs
@@ -25,6 +26,7 @@ def overview_specs(view: View, plan: Plan, drafts: pl.DataFrame) -> Specs:
     disputes = open_disputes(view, claims)
     rows = placements.merged(
         placements.placements(_leads(plan, drafts).with_columns(page=0), "about"),
+        placements.placements(main_objections(claims).with_columns(page=0), "context"),
         *(placements.placements(part.select("n", page=0), "support") for part in (changes, disputes)),
     )
     specs = plan.specs
@@ -50,13 +52,17 @@ def _leads(plan: Plan, drafts: pl.DataFrame) -> pl.DataFrame:
     )
     leads = (
         drafts.select("path", "kind", "category", "is_defined", claim_id="lead_id")
-        .join(material.claims.select("claim_id", "n", "fingerprint"), on="claim_id")
+        .join(material.claims.select("claim_id", "n", "fingerprint", "source"), on="claim_id")
         .join(spread, on="path", how="left")
         .with_columns(standing=pl.col("sources").fill_null(0) * (1 + 2 * pl.col("is_defined")))
         .sort("standing", "claims", "fingerprint", "n", "path", descending=True, nulls_last=True)
     )
     is_document = (pl.col("kind") == "source") | pl.col("category").eq_missing("document")
     subjects = leads.filter(~is_document).head(_MAIN_SUBJECTS)
-    documents = leads.filter(is_document).unique("n", keep="first", maintain_order=True).head(_MAIN_DOCUMENTS)
+    # A document that is only spoken of is not here to be read.
+    articles = plan.entities.drop_nulls("document")["article"].drop_nulls()
+    is_here = (pl.col("kind") == "source") | pl.col("path").is_in(articles.implode())
+    documents = leads.filter(is_document, is_here).unique("source", keep="first", maintain_order=True)
+    documents = documents.head(_MAIN_DOCUMENTS)
     chosen = pl.concat([subjects.with_columns(side="path"), documents.with_columns(side=None)])
     return chosen.select("n", "side", weight=pl.len() - pl.int_range(pl.len()))

@@ -10,6 +10,7 @@ from ....store.tables import View
 from ...context import Context
 from ..spec import Header
 from . import catalog, placements, topics
+from .arguments import unnamed_arguments
 from .claims import shown_claims
 from .facts import page_disputes, page_facts
 from .headers import attach_notes, entity_headers, extent_of, source_headers
@@ -104,6 +105,7 @@ def _specs(
     # A source's page has all of its own claims anyway.
     elsewhere = pl.lit(claims["source"]).gather(pl.col("n")) != pl.col("page")
     candidates = [placements.weighed_mentions(placed.filter(elsewhere), claims)]
+    candidates.append(unnamed_arguments(candidates[0], claims))
     subjects = [homes.select("page", "entity_id", side=pl.lit(None, pl.String))]
     for page, topic in enumerate(declared, start=len(headers) - len(declared)):
         found, compared = topics.declared_candidates(page, topic, view, material, entities, mentions)
