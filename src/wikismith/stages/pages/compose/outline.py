@@ -11,7 +11,7 @@ from .summaries import document_summary
 ARTICLE_CLAIMS = 50  # the lead and the body; with its timeline, a model writes from about 60
 _FURTHER_CLAIMS = 30
 _LONGEST_BODY = 7000  # characters
-_SHORT_BODY = 10  # passages; beyond them, only those that read well go in
+_SHORT_BODY = 18  # passages; beyond them, only those that read well go in
 _HOME_BONUS = 2
 _ALIKE = 0.65  # the share of their words that two sentences have in common
 _MOST_EVENTS = 16

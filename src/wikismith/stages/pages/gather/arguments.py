@@ -35,7 +35,7 @@ def unnamed_arguments(mentions: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFr
 
 
 def main_objections(claims: pl.DataFrame) -> pl.DataFrame:
-    """The rows of a few opinions that oppose something, each with the claim before it, which often is that."""
+    """A few opinions that oppose something, each with the claim before it, which often is that thing."""
     follows = pl.col("source").eq_missing(pl.col("source").shift()) & pl.col("section").eq_missing(
         pl.col("section").shift()
     )
