@@ -73,19 +73,8 @@ def _questions(lesson: Taught, neighbours: list[Taught], rows: Rows) -> None:
     _pair(own[0], lesson, neighbours, rows)
     if lesson.statement and lesson.mark % _WITH_PASSAGES_ONE_IN == 1:
         _with_passages(TRAIN, own[0], lesson, _distractors(lesson, neighbours), rows)
-    elif (
-        lesson.mark % _UNANSWERABLE_ONE_IN == 0
-        and lesson.task == "direct"
-        and not lesson.answer.startswith(("Yes.", "No."))
-    ):  # type: ignore[union-attr]
-        if distractors := _distractors(lesson, neighbours):
-            rows.add_chat(
-                TRAIN,
-                "unanswerable",
-                [_prompt(own[0], distractors), NOT_SAID],
-                [lesson, *distractors],
-                "does not say",
-            )
+    elif lesson.mark % _UNANSWERABLE_ONE_IN == 0 and lesson.task == "direct":
+        _unanswerable(own[0], lesson, _distractors(lesson, neighbours), rows)
 
 
 def _distractors(lesson: Taught, neighbours: list[Taught]) -> list[Taught]:
@@ -113,6 +102,12 @@ def _with_passages(split: str, question: str, lesson: Taught, distractors: list[
     passages = [*distractors[:at], lesson, *distractors[at:]]
     turns: list[str | None] = [_prompt(question, passages), f"{lesson.answer} [{at + 1}]"]
     rows.add_chat(split, "open_book", turns, passages, lesson.short_answer)
+
+
+def _unanswerable(question: str, lesson: Taught, distractors: list[Taught], rows: Rows) -> None:
+    if distractors and lesson.short_answer not in ("Yes", "No"):
+        turns: list[str | None] = [_prompt(question, distractors), NOT_SAID]
+        rows.add_chat(TRAIN, "unanswerable", turns, [lesson, *distractors], "does not say")
 
 
 def _pair(question: str, lesson: Taught, neighbours: list[Taught], rows: Rows) -> None:

@@ -24,14 +24,19 @@ def upload(workspace: Workspace, repository: str, audience: str = OWNER, *, publ
         if not public and not api.dataset_info(created.repo_id).private:
             raise Refused(f"{created.repo_id} exists and is public. Pass --public to upload to it anyway.")
         with workspace_lock(workspace):
-            files = [path.relative_to(folder).as_posix() for path in exported_files(folder)]
-            api.upload_folder(
-                repo_id=created.repo_id,
-                repo_type="dataset",
-                folder_path=folder,
-                allow_patterns=[file for file in files if file.startswith(_SENT)],
-                delete_patterns=["data/*", "formats/*"],
-                commit_message="Update the dataset",
+            names = (path.relative_to(folder).as_posix() for path in exported_files(folder))
+            files = [name for name in names if name.startswith(_SENT)]
+            there = api.list_repo_files(created.repo_id, repo_type="dataset")
+            changes: list[hub.CommitOperation] = [
+                hub.CommitOperationAdd(name, folder / name) for name in files
+            ]
+            changes += [
+                hub.CommitOperationDelete(name)
+                for name in there
+                if name.startswith(_SENT) and name not in files
+            ]
+            api.create_commit(
+                created.repo_id, changes, commit_message="Update the dataset", repo_type="dataset"
             )
     except HFValidationError as error:
         raise Refused(f"{repository!r} is not a repository's name, such as acme/handbook: {error}") from error

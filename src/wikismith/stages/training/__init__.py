@@ -1,7 +1,7 @@
 """tuned_model and model_scores: tune a model on the dataset, and see what it learned."""
 
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any

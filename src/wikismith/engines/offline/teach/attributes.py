@@ -17,7 +17,8 @@ def definition_wordings(name: str, be: str, *, person: bool, term: bool) -> Iter
         yield f"give a short description of {name}."
         yield f"what {'sort of person' if person else 'kind of thing'} {be} {name}?"
     yield f"describe {name} in one sentence."
-    yield f"I keep seeing {name} mentioned. {ask.capitalize()} {be} {'that' if be in ('is', 'was') else 'they'}?"
+    pronoun = "that" if be in ("is", "was") else "they"
+    yield f"I keep seeing {name} mentioned. {ask.capitalize()} {be} {pronoun}?"
 
 
 def attribute_wordings(label: str, owner: str, be: str, *, person: bool) -> Iterator[str]:

@@ -24,7 +24,8 @@ _COLOURS = listed(
 )
 _NOT_PLACES = listed("way manner form format terms order case context time style honour honor memory")
 _IDIOMS = listed(
-    "order general addition particular default case fact turn example part place use sense care respect regard"
+    "order general addition particular default case fact turn example part place use sense care respect "
+    "regard"
 )
 
 

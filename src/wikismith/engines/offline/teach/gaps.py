@@ -46,9 +46,8 @@ def find_gaps(clause: Clause, scene: Scene) -> Iterator[Gap]:
         if not gap and follows_verb:
             whole, after = (phrase, sum(later, ())) if apart else (sum(later, phrase), ())
             gap = complement_gap(clause, scene, before, whole, after + condition)
-        elif not gap and scene.topic and number == 1 and len(before) <= _LONGEST_BEFORE_A_STRANDED_WORD:
-            if phrase[0] in ("from", "for", "with", "after") and (bare_name(before) or before[0] == "its"):
-                gap = Gap(("what",), (*before, phrase[0]), sum(later, phrase[1:]))
+        elif not gap and scene.topic and number == 1 and _can_be_stranded(before, phrase[0]):
+            gap = Gap(("what",), (*before, phrase[0]), sum(later, phrase[1:]))
         if gap:
             yield gap
 
@@ -84,6 +83,12 @@ def phrases_of(rest: Words) -> list[Words]:
         if (preposition or recurs or counts) and before not in PREPOSITIONS:
             starts.append(at)
     return [rest[start:end] for start, end in zip(starts, [*starts[1:], len(rest)], strict=True)]
+
+
+def _can_be_stranded(before: Words, preposition: str) -> bool:
+    """ "What does it take its name from?" """
+    short = bool(bare_name(before)) or (before[0] == "its" and len(before) <= _LONGEST_BEFORE_A_STRANDED_WORD)
+    return short and preposition in ("from", "for", "with", "after")
 
 
 def _is_particle(clause: Clause, word: str) -> bool:

@@ -9,18 +9,18 @@ DOCUMENT_NOUNS = listed(
 )
 _PERSON_NOUNS = listed(
     "person people man woman author writer poet painter composer singer actor actress director producer "
-    "engineer architect designer founder president chair chairman mayor governor king queen captain "
-    "manager leader head chief executive officer editor teacher professor doctor member maintainer user "
-    "developer owner inventor astronomer explorer sculptor player coach keeper father mother son daughter "
-    "wife husband brother sister spouse parent child sponsor delegate secretary minister curator "
-    "contributor voter candidate administrator nobleman philosopher attendee champion winner chef farmer "
-    "merchant conductor illustrator librarian historian navigator pilot surgeon lawyer judge bishop "
-    "student mentor assistant apprentice successor predecessor scholar dancer potter miller ruler emperor prince princess"
+    "engineer architect designer founder president chair chairman mayor governor king queen captain manager "
+    "leader head chief executive officer editor teacher professor doctor member maintainer user developer "
+    "owner inventor astronomer explorer sculptor player coach keeper father mother son daughter wife "
+    "husband brother sister spouse parent child sponsor delegate secretary minister curator contributor "
+    "voter candidate administrator nobleman philosopher attendee champion winner chef farmer merchant "
+    "conductor illustrator librarian historian navigator pilot surgeon lawyer judge bishop student mentor "
+    "assistant apprentice successor predecessor scholar dancer potter miller ruler emperor prince princess"
 )
 _PROFESSION = re.compile(r"\w{3,}(?:ist|ician|ographer|maker|smith|wright|master|keeper)")
 PLACE_NOUNS = listed(
-    "place town city village country island isle region county province state district port harbour "
-    "harbor valley bay mountain mount hill lake river coast capital street square park headquarters"
+    "place town city village country island isle region county province state district port harbour harbor "
+    "valley bay mountain mount hill lake river coast capital street square park headquarters"
 )
 _FAMILIES = (
     "company firm business organisation organization manufacturer maker operator carrier airline publisher",

@@ -18,11 +18,13 @@ _CODE = re.compile(r'`[^`]*`|"[^"]*"|“[^”]*”')
 _BREAK = re.compile(r"; (?:and |but )?|: | [-–—]{1,3} |—")
 _UNREADABLE = re.compile(r'[()\[\]{}<>|?!"“”`*=]|://|\.[ .]')
 _CONNECTIVE = re.compile(
-    r"(?:(?:However|Also|Additionally|In addition|Furthermore|Moreover|Therefore|Thus|Hence|Finally|Similarly|"
+    r"(?:However|Also|Additionally|In addition|Furthermore|Moreover|Therefore|Thus|Hence|Finally|Similarly|"
     r"Likewise|Instead|Specifically|In particular|In general|In practice|Importantly|Unfortunately|"
-    r"Consequently|As a result|As such|Accordingly|Notably|Further|First|Second|Third|Firstly|Secondly|"
-    r"Meanwhile|Nevertheless|In other words|In short|Conversely|By contrast|In contrast|Today|That is|"
-    r"Of course|In fact|Indeed|Lastly|So|But|And|Yet|On the other hand|At the same time|Nowadays|These days|Later|Then),? (?!to )|(?:Please n|N)ote(?: also)? that |Note: )(?=[^ ])"
+    r"Consequently|As a result|As such|Accordingly|Notably|Further|Secondly|Meanwhile|Nevertheless|"
+    r"In other words|In short|Conversely|By contrast|In contrast|Today|That is|Of course|In fact|Indeed|"
+    r"Lastly|So|But|And|Yet|On the other hand|At the same time|Nowadays|These days|Later|Then|In the end|"
+    r"Put another way|Once again|Right now|Overall|Ultimately|Alternatively),? (?!to |of )|"
+    r"(?:First|Second|Third|Firstly), |(?:Please n|N)ote(?: also)? that |Note: "
 )
 _ADVERBIAL = re.compile(
     r"(Currently|Historically|Typically|Usually|Generally|Traditionally|Originally|Initially|Ideally),? "

@@ -18,9 +18,8 @@ def find_topic(job: TeachJob) -> Words:
     text = " ".join(each.text for each in job.statements)
     if job.title_is_topic or name in text:
         return (name,) if name == title else ("the", name)
-    if found := re.search(re.escape(name), text, re.IGNORECASE):
-        if not found[0].islower():
-            return (found[0],)  # "Stilton cheese", under the title "Stilton Cheese"
+    if (found := re.search(re.escape(name), text, re.IGNORECASE)) and not found[0].islower():
+        return (found[0],)  # "Stilton cheese", under the title "Stilton Cheese"
     words = [word for word in re.findall(r"[\w'’-]+", name) if word.lower() not in FUNCTION_WORDS]
     rare = {word for word in words if word.istitle() and not is_common(word.lower())}
     is_headline = any("third" in verb_forms(word) and not is_noun(word) for word in words)

@@ -14,8 +14,9 @@ PERMITTING_VERBS = listed("allow enable permit require encourage ask tell expect
 # What follows these is not an object that "what" could stand for.
 OBJECTLESS_VERBS = listed(
     "be have become remain seem appear look sound feel stay get go come do let make take give keep put help "
-    "mean exist happen occur work fail tend continue start begin end turn consider leave bring tell "
-    "place declare treat mark regard spend ask call find see know lie sit stand live die rise last weigh measure cost behave differ vary"
+    "mean exist happen occur work fail tend continue start begin end turn consider leave bring tell place "
+    "declare treat mark regard spend ask call find see know lie sit stand live die rise last weigh measure "
+    "cost behave differ vary"
 )
 PLACING_VERBS = listed(
     "be bear die live lie stand sit locate situate base headquarter hold store keep place install put find "
@@ -25,7 +26,8 @@ PLACING_VERBS = listed(
 ) | {"take place"}
 HUMAN_VERBS = listed(
     "found design build write compose invent discover direct paint lead chair head establish create develop "
-    "publish operate sponsor produce manufacture maintain own marry teach train edit translate sponsor captain coach manage perform sing author approve"
+    "publish operate sponsor produce manufacture maintain own marry teach train edit translate sponsor "
+    "captain coach manage perform sing author approve"
 )
 DOERS = {
     "found": "founder",

@@ -150,7 +150,7 @@ def _by_agent(clause: Clause, gap: Gap) -> Iterator[str]:
         if active := _active(variant, ("who",)):
             yield f"{text(active.stated(), clause.subject, gap.before[:-1], gap.after)}?"
     if clause.lemma in DOERS and bare_name(clause.subject):
-        yield f"{text(['who', 'was' if clause.past else 'is', 'the', DOERS[clause.lemma], 'of'], clause.subject)}?"
+        yield f"who {'was' if clause.past else 'is'} the {DOERS[clause.lemma]} of {text(clause.subject)}?"
 
 
 def _active(clause: Clause, agent: Words) -> Clause | None:

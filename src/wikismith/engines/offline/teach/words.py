@@ -40,15 +40,16 @@ POINTERS = listed(
 )
 PRONOUNS = listed("it they he she them him there") | POSSESSIVES
 VAGUE = listed(
-    "other others another same such some many most several both either few various certain similar more "
-    "one ones something anything everything nothing someone anyone everyone nobody none no neither much "
-    "second third last next rest remaining additional further above below else example examples thing "
-    "things said given resulting corresponding respective different"
+    "other others another same such some many most several both either few various certain similar more one "
+    "ones something anything everything nothing someone anyone everyone nobody none no neither much second "
+    "third last next rest remaining additional further above below else example examples thing things said "
+    "given resulting corresponding respective different"
 )
 
 NUMBER_WORDS = listed(
     "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion"
+    "eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million "
+    "billion"
 )
 APPROXIMATIONS = listed("about around roughly approximately nearly almost exactly some over only just")
 TIME_UNITS = listed("seconds minutes hours days nights weeks months years decades centuries")

@@ -1,0 +1,70 @@
+import polars as pl
+import pytest
+
+from tests.dataset.exported import NOTHING_HELD_OUT, all_text, answers, export, rows
+from wikismith.stages.dataset.sensitive import sensitive_reasons
+
+MILL = "# Brindle Mill\n\nBrindle Mill is a tide mill in Aldersey. It was built in 1788 by Tobias Orren.\n\n"
+
+
+def reasons(sandbox):
+    return {row["reason"] for row in rows(sandbox, config="dropped")}
+
+
+@pytest.mark.parametrize(
+    ("text", "what"),
+    [
+        ("Write to ada.orr+work@mail.example.org today.", "a mail address"),
+        ("The desk is on +44 20 7946 0958.", "a phone number"),
+        ("Reach the desk at (415) 555-0132.", "a phone number"),
+        ("Her phone number is 555 0132.", "a phone number"),
+        ("The card is 4111 1111 1111 1111.", "a card number"),
+        ("Pay into GB82 WEST 1234 5698 7654 32 by Friday.", "an account number"),
+        ("The key is AKIA" + "IOSFODNN7EXAMPLE.", "a key or password"),
+        ("Billing uses sk-ant-" + "api03-x7Kq9ZpL2mVb8RtY4nWc6HdJ.", "a key or password"),
+        ("Billing uses sk-" + "0f3a9c1e7b2d4865a0f3a9c1e7b2d486.", "a key or password"),
+        ("The password for the router is hunter22.", "a key or password"),
+        ("It connects to postgres://app:s3cret@db/main at start.", "a key or password"),
+        ("The ferry carried 1,250,000 people between 1962 and 2025.", None),
+        ("From 2025-01-14 to 2025-04-22 it used version 3.10.12.", None),
+        ("A token is required, and the password is never stored.", None),
+        ("The tag is manylinux_2_17_x86_64.manylinux2014_x86_64 on Linux.", None),
+    ],
+)
+def test_sensitive_text_is_recognised(text, what):
+    assert sensitive_reasons(pl.Series([text])).to_list() == [what and f"holds {what}"]
+
+
+def test_personal_data_is_in_no_file_unless_it_is_asked_for(sandbox):
+    sandbox.add({"mill.md": MILL + "Brindle Mill takes orders at orders@brindle.example every day.\n"})
+    export(sandbox.configure(NOTHING_HELD_OUT))
+    assert "orders@" not in all_text(sandbox.root / "exports/sft")
+    assert "holds a mail address" in reasons(sandbox)
+    export(sandbox.configure(NOTHING_HELD_OUT + "keep_sensitive = true"))
+    assert "orders@" in all_text(sandbox.root / "exports/sft/data")
+
+
+def test_a_copy_of_a_source_adds_no_rows(sandbox):
+    alone = answers(export(sandbox.configure(NOTHING_HELD_OUT).add({"a.md": MILL})))
+    export(sandbox.add({"b.md": MILL + "\n"}))
+    assert answers(sandbox).keys() == alone.keys() and len(rows(sandbox)) == len(
+        {row["id"] for row in rows(sandbox)}
+    )
+    assert "duplicate" in reasons(sandbox)
+
+
+def test_a_question_with_two_answers_is_dropped(sandbox):
+    text = "# RFC 12: Locks\n\nInstallers must ignore unknown keys.\n\nInstallers must ignore empty tables.\n"
+    export(sandbox.configure(NOTHING_HELD_OUT).add({"a.md": text}))
+    assert not [question for question in answers(sandbox) if "must installers ignore" in question]
+    assert "the same question has another answer" in reasons(sandbox)
+
+
+def test_hubs_wordings_and_lengths_are_capped(sandbox):
+    many = "".join(f"Brindle Mill won the Flour{n} Prize in {1900 + n}.\n\n" for n in range(30))
+    long = "Brindle Mill grinds " + ", ".join(f"grain{n}" for n in range(22)) + " and rye.\n"
+    limits = "max_questions_per_name = 5\nwordings = 2\nmax_tokens = 64"
+    export(sandbox.configure(NOTHING_HELD_OUT + limits).add({"a.md": MILL + many + long}))
+    assert 2 <= sum(row["task"] in ("direct", "definition") for row in rows(sandbox)) <= 10
+    assert max(len(str([turn["content"] for turn in row["messages"]])) for row in rows(sandbox)) <= 3 * 64
+    assert {"over the cap for one name", "longer than the token limit"} <= reasons(sandbox)
