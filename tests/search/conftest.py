@@ -30,9 +30,8 @@ DOCUMENTS = {
 @pytest.fixture(scope="session")
 def wiki(tmp_path_factory):
     """Built once. A test that changes anything takes `own_wiki`."""
-    return (
-        Sandbox(tmp_path_factory.mktemp("search") / "it's [a] wiki").configure(SETTINGS).add(DOCUMENTS).build()
-    )
+    root = tmp_path_factory.mktemp("search") / "it's [a] wiki"  # characters that SQL and globs take for syntax
+    return Sandbox(root).configure(SETTINGS).add(DOCUMENTS).build()
 
 
 @pytest.fixture
