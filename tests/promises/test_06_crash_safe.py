@@ -8,7 +8,7 @@ from tests.promises.corpus import FILES, LATER_FILES
 from tests.promises.faults import Killed, disk_full, failing_at_write
 from tests.services import running, wait_until
 from tests.support import Sandbox
-from wikismith import Refused, Wiki, WikismithError
+from wikismith import Refused, WikismithError
 from wikismith.build.publish import commit
 from wikismith.build.steps import open_context, run_steps
 from wikismith.build.verify import verify
@@ -109,14 +109,15 @@ def test_of_two_publishers_one_wins_and_an_older_reading_never_does(wiki):
 
 
 def test_no_stored_reply_is_bought_again_after_a_kill(wiki, scripted):
+    def stored_replies():
+        with Record.open(wiki.workspace) as record:
+            return len(record.select(REPLIES.select()))
+
     for number in (15, 25, 35, 45):
         with failing_at_write(number), pytest.raises(Killed):
             wiki.build(engine="claude")
-    stored = Wiki(wiki.root).status().spend.requests
-    asked = len(scripted.requests)
+    stored, asked = stored_replies(), len(scripted.requests)
     wiki.build(engine="claude")
-    with Record.open(wiki.workspace) as record:
-        replies = len(record.select(REPLIES.select()))
     assert stored > 0
-    assert len(scripted.requests) - asked == replies - stored
+    assert len(scripted.requests) - asked == stored_replies() - stored
     assert verify(wiki.workspace) == []
