@@ -30,7 +30,9 @@ DOCUMENTS = {
 @pytest.fixture(scope="session")
 def wiki(tmp_path_factory):
     """Built once. A test that changes anything takes `own_wiki`."""
-    root = tmp_path_factory.mktemp("search") / "it's [a] wiki"  # characters that SQL and globs take for syntax
+    root = (
+        tmp_path_factory.mktemp("search") / "it's [a] wiki"
+    )  # characters that SQL and globs take for syntax
     return Sandbox(root).configure(SETTINGS).add(DOCUMENTS).build()
 
 
