@@ -13,9 +13,7 @@ from wikismith.core.errors import WikismithError
 from wikismith.core.options import BuildOptions
 from wikismith.core.workspace import Workspace
 from wikismith.stages.context import Context
-from wikismith.store.lock import workspace_lock
-
-_WAIT_FOR_OTHER_BUILD_SECONDS = 6 * 3600
+from wikismith.store.lock import PATIENCE_SECONDS, workspace_lock
 
 
 class WorkspaceResource(dg.ConfigurableResource):  # type: ignore[type-arg]
@@ -37,7 +35,7 @@ class WorkspaceResource(dg.ConfigurableResource):  # type: ignore[type-arg]
         with ExitStack() as stack:
             # Celery's steps run side by side in processes of their own, so there only publishing locks.
             if (workspace := self.open()).settings.run.executor == "local":
-                stack.enter_context(workspace_lock(workspace, _WAIT_FOR_OTHER_BUILD_SECONDS))
+                stack.enter_context(workspace_lock(workspace, PATIENCE_SECONDS))
             yield self
 
     @contextmanager

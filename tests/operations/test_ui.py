@@ -24,7 +24,6 @@ def test_materialize_all_and_then_one_asset(sandbox, browser, tmp_path):
         wait_until(lambda: is_listening(port))
         page = browser.new_page(viewport={"width": 1500, "height": 900})
         page.set_default_timeout(180_000)
-        page.route(lambda url: "127.0.0.1" not in url, lambda route: route.abort())
         page.goto(f"http://127.0.0.1:{port}/asset-groups")
         page.get_by_role("button", name="Materialize all").click()
         wait_until(instance.get_runs)

@@ -120,3 +120,11 @@ def test_a_rename_among_sources_that_say_the_same_asks_nothing(sandbox, scripted
     sandbox.remove("0.md").add({"zz.md": survey(0)}).build()
     assert any("Title: Gull Point" in asked.content for asked in scripted.requests)
     assert len(scripted.requests) == count
+
+
+def test_the_supervisor_is_shown_a_source_that_a_sentence_names(harbour, scripted):
+    harbour.add({"about.md": "# About Gull Point\n\nGull Point was founded in 1962."})
+    script(scripted, ("According to About Gull Point, Gull Point was founded in 1962.", "1962"))
+    harbour.build()
+    (asked,) = [each for each in scripted.asked("supervise_prose") if "According to" in each.content]
+    assert "1962. (from “About Gull Point”)" in asked.content

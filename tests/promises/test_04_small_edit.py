@@ -1,6 +1,7 @@
 import shutil
 
 from tests.promises.corpus import FILES
+from tests.scripted import ScriptedModel
 from tests.support import Sandbox
 from wikismith.build.verify import verify
 
@@ -12,17 +13,19 @@ def village(number):
     )
 
 
-def cost_of_an_edit(sandbox, scripted, villages):
+def cost_of_an_edit(sandbox, villages):
     sandbox.add(FILES | {f"villages/{number}.md": village(number) for number in range(villages)})
-    sandbox.build(engine="claude")
-    scripted.requests.clear()
-    sandbox.add({"public/ports.txt": FILES["public/ports.txt"].replace("90 crowns", "95 crowns")})
-    sandbox.build(engine="claude")
-    return len(scripted.requests)
+    # A model of its own, since one that was asked before would give this wiki other claims.
+    with ScriptedModel() as model, model.in_environment():
+        sandbox.build(engine="claude")
+        model.requests.clear()
+        sandbox.add({"public/ports.txt": FILES["public/ports.txt"].replace("90 crowns", "95 crowns")})
+        sandbox.build(engine="claude")
+        return len(model.requests)
 
 
-def test_an_edit_costs_no_more_in_a_wiki_ten_times_the_size(tmp_path, scripted):
-    small, large = (cost_of_an_edit(Sandbox(tmp_path / str(count)), scripted, count) for count in (3, 57))
+def test_an_edit_costs_no_more_in_a_wiki_ten_times_the_size(tmp_path):
+    small, large = (cost_of_an_edit(Sandbox(tmp_path / str(count)), count) for count in (3, 57))
     assert 0 < large <= small <= 25
 
 

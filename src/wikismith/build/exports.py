@@ -10,7 +10,7 @@ from ..core.files import write_if_changed
 from ..stages import dataset, site
 from ..stages.context import Context
 from ..store.held import held_candidate
-from ..store.lock import workspace_lock
+from ..store.lock import PATIENCE_SECONDS, workspace_lock
 from ..store.manifests import latest_manifest, published_manifest
 from ..store.tables import View
 
@@ -26,7 +26,8 @@ def run_export(context: Context, name: str) -> dict[str, dict[str, int]]:
     workspace = context.workspace
     folder, export = _EXPORTERS[name]
     counts, unfinished = {}, {}
-    with workspace_lock(workspace):
+    # On a cluster the exports start side by side, and take turns.
+    with workspace_lock(workspace, PATIENCE_SECONDS):
         if held_candidate(workspace) and not latest_manifest(workspace):
             return {}
         manifest = published_manifest(workspace)

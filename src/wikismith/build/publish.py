@@ -8,7 +8,7 @@ from ..stages.context import Context
 from ..store import held
 from ..store.generations import Generation, newest_generation
 from ..store.index import ensure_index
-from ..store.lock import workspace_lock
+from ..store.lock import PATIENCE_SECONDS, workspace_lock
 from ..store.manifests import Manifest, commit_manifest, latest_manifest, next_number, snapshot_name
 from ..store.record import now
 from ..store.tables import TableStore, View
@@ -27,7 +27,7 @@ class Publication:
 
 def publish(context: Context) -> Publication:
     workspace = context.workspace
-    with workspace_lock(workspace):
+    with workspace_lock(workspace, PATIENCE_SECONDS):
         candidate, base = newest_output(workspace, STEPS[-1]), latest_manifest(workspace)
         corpus = newest_generation(workspace, STEPS[0])
         if corpus and corpus.read_at != candidate.read_at:

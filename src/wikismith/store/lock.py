@@ -8,6 +8,8 @@ from filelock import FileLock, Timeout
 from ..core.errors import Refused
 from ..core.workspace import Workspace
 
+PATIENCE_SECONDS = 6 * 3600  # for those that wait their turn behind another build
+
 
 @contextmanager
 def workspace_lock(workspace: Workspace, wait_seconds: float = 0, name: str = "build") -> Iterator[None]:

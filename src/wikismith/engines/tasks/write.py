@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain, repeat
 from typing import Literal
 
 import msgspec
@@ -18,6 +19,7 @@ class Evidence(msgspec.Struct, frozen=True):
     statement: str
     remark: str = ""  # "opinion of Ann Lee", "superseded April 2025", ...
     source: str = ""  # its title, author and date, as far as the document gives them
+    source_title: str = ""
     section: str = ""
     opens_source: bool = False
     is_superseded: bool = False
@@ -96,9 +98,10 @@ def evidence_listing(evidence: Sequence[Evidence], only: Iterable[int] | None = 
     """The claims, or some of them, under their own numbers."""
     wanted = None if only is None else set(only)
     lines, heading, section = [], "", ""
+    untitled = chain(["untitled"], repeat("another untitled one"))
     for number, item in enumerate(evidence, start=1):
         if item.opens_source:
-            heading, section = f"Source: {item.source or 'untitled'}", ""
+            heading, section = f"Source: {item.source or next(untitled)}", ""
         if wanted is not None and number not in wanted:
             continue
         lines += [heading] if heading else []
@@ -121,18 +124,18 @@ def _style(job: WriteJob) -> str:
     return f"<style_guide>\n{job.style}\n</style_guide>" if job.style else ""
 
 
-def _check_citations(sentences: Iterable[Sentence], count: int) -> None:
+def _check_citations(sentences: Iterable[Sentence], claims: int) -> None:
     for sentence in sentences:
         if not sentence.text.strip():
             raise ValueError("a sentence is empty")
-        if unknown := [number for number in sentence.claims if not 1 <= number <= count]:
-            raise ValueError(f"a sentence cites claim {unknown[0]}, but the claims run from 1 to {count}")
+        if unknown := [number for number in sentence.claims if not 1 <= number <= claims]:
+            raise ValueError(f"a sentence cites claim {unknown[0]}, but the claims run from 1 to {claims}")
 
 
-def _check_article(count: int, article: Article) -> None:
+def _check_article(claims: int, article: Article) -> None:
     if not article.lead:
         raise ValueError("the lead is empty")
-    _check_citations(article.sentences(), count)
+    _check_citations(article.sentences(), claims)
 
 
 def _write(jobs: Sequence[WriteJob], model: Model) -> list[Done[Article | None] | Unfinished]:

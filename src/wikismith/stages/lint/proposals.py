@@ -74,13 +74,14 @@ def _jobs(drafts: Drafts, allowed: int) -> list[LintJob]:
     main = ranked.head(_MAIN_PAGES).sort("name")
     if main.height < 2:
         return []
+    declared = sorted(drafts.pages.filter(kind="topic")["title"])[:_MAIN_PAGES]
     jobs = [
         LintJob(
             {
                 name: _statements(drafts, entity_id)
                 for name, entity_id in group.select("name", "entity_id").rows()
             },
-            [name for name in main["name"] if name not in group["name"]],
+            [*(name for name in main["name"] if name not in group["name"]), *declared],
         )
         for group in _groups(drafts, ranked, max(1, allowed - 1))
     ]

@@ -127,14 +127,11 @@ def _with_safe_headings(article: Article, job: WriteJob) -> Article:
 
 
 def _passage(job: WriteJob, sentences: list[Sentence]) -> Passage:
-    citing: dict[int, set[str]] = {}
-    for sentence in sentences:
-        for number in sentence.claims:
-            citing.setdefault(number, set()).update(content_words(sentence.text))
+    def citing(number: int) -> str:
+        return " ".join(each.text for each in sentences if number in each.claims)
+
     return Passage(
-        evidence=tuple(
-            _shown(item, citing.get(number, set())) for number, item in enumerate(job.evidence, start=1)
-        ),
+        evidence=tuple(_shown(item, citing(number)) for number, item in enumerate(job.evidence, start=1)),
         statements=tuple(
             Statement(each.text, tuple(number - 1 for number in dict.fromkeys(each.claims)))
             for each in sentences
@@ -143,10 +140,11 @@ def _passage(job: WriteJob, sentences: list[Sentence]) -> Passage:
     )
 
 
-def _shown(item: Evidence, used: set[str]) -> str:
+def _shown(item: Evidence, citing: str) -> str:
     """A claim for the supervisor. Its source and heading cost tokens, so they come only where they matter."""
-    borrowed = used - content_words(item.statement)
-    names_source = borrowed & content_words(item.source) or item.has_own_voice
+    borrowed = content_words(citing) - content_words(item.statement)
+    names_title = item.source_title and item.source_title.casefold() in citing.casefold()
+    names_source = borrowed & content_words(item.source) or names_title or item.has_own_voice
     names_section = borrowed & content_words(item.section) or is_aside(item.section)
     source = f"from {item.source}" if names_source and item.source else ""
     section = f"under “{item.section}”" if names_section else ""

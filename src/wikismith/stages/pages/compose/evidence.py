@@ -8,6 +8,7 @@ from .outline import ARTICLE_CLAIMS, Outline, make_outline
 from .passages import is_prose
 from .pen import spoken_date
 
+_MOST_CLAIMS = 64
 _FROM_ITS_OWN_DOCUMENT = 12
 _MOST_FIELDS = 8
 _OPENING = 8
@@ -55,6 +56,10 @@ def cited_claims(outline: Outline) -> list[Claim]:
         *sorted(outline.fields, key=lambda claim: claim.fingerprint)[:_MOST_FIELDS],
         *(claim for passage in outline.body for claim in passage.claims),
     }
+    # A writer can use what reads badly as an excerpt, such as the lines of a log.
+    for passage in outline.further:
+        if len(chosen) + len(passage.claims) <= _MOST_CLAIMS:
+            chosen.update(passage.claims)
     by_source: dict[str, list[Claim]] = {}
     for claim in outline.spec.claims:
         is_fit = not (claim.stands_in or outline.sources[claim.source_page].is_agent_note)
@@ -98,6 +103,7 @@ def _evidence(claim: Claim, source: Source, opens_source: bool) -> Evidence:
         statement=one_line(claim.statement)[:_LONGEST_STATEMENT],
         remark=one_line("; ".join(filter(None, remarks))),
         source=_described(source),
+        source_title=one_line(source.title) if source.titled else "",
         section=one_line(claim.section or "") if claim.section != source.title else "",
         opens_source=opens_source,
         is_superseded=claim.status == "superseded",
