@@ -134,6 +134,8 @@ def test_kind_and_attribution(text, kind, holder):
         ("We moved from Node 2 to Python 3.11 on 4 March 2024.", {"Node 2", "Python 3.11"}),
         ("Clients MUST NOT call `get_user()`, as Section 4 says.", {"get_user"}),
         ("We met Łukasz Żółć at the 2006 Winter Olympics.", {"Łukasz Żółć", "2006 Winter Olympics"}),
+        ("We ask Mei-ling Hsu about Multi-user mode and `a-z`.", {"Mei-ling Hsu"}),
+        ("We cite Karl v. Frisch on Linux-only Gangway.", {"Karl v. Frisch", "Linux", "Gangway"}),
         ("We like Acme's Gangway and other Unix-like tools.", {"Acme", "Gangway", "Unix"}),
     ],
 )

@@ -48,6 +48,7 @@ NOBLE_TITLES = _words("noble_titles")
 NOUNS_ALL_THE_SAME = _words("nouns_all_the_same")
 NOT_A_SERIES = CALENDAR | _words("not_a_series")
 NEVER_A_NAME = FUNCTION_WORDS | CALENDAR | DOCUMENT_WORDS | HONORIFICS
+PREFIXES = _words("prefixes")
 
 # A noun, and the category of the things that it stands for.
 HEADS: dict[str, str] = {

@@ -12,7 +12,7 @@ from .proper_names import Run, capitalised_runs, category_of_name, could_be_a_pe
 
 _CODE = re.compile(r"`([^`]+)`")
 _NOT_PROSE = re.compile(r"`[^`]+`|(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+(?=@\w)")
-_IDENTIFIER = re.compile(r"[._]{0,2}[A-Za-z][\w.-]{1,48}\w")
+_IDENTIFIER = re.compile(r"(?!\w-\w$)[._]{0,2}[A-Za-z][\w.-]{1,48}\w")
 _BARE_IDENTIFIER = re.compile(
     r"(?<![\w./@-])(?:[a-z][a-z\d]*(?:_[a-z\d]+)+|[a-z][\w-]+\.(?:py|js|toml|json|ya?ml|cfg|md|txt|sh))"
     r"(?![\w/@]|\.\w)"

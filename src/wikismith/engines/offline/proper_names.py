@@ -23,9 +23,13 @@ _JOINER = (
 )
 _NICKNAME = rf"(?: [\"“(] ?[{CAPITALS}][a-z]+ ?[\"”)](?= [{CAPITALS}]))?"
 _SYLLABLE = rf"(?:-(?!{any_of(lexicon.HYPHEN_ENDINGS)}\b)[a-z]{{2,5}}(?![\w-]))?"
+_GIVEN_NAME_OF_TWO_SYLLABLES = (
+    rf"(?!(?i:{any_of(lexicon.PREFIXES)})-)[{CAPITALS}][a-z]{{1,4}}(?=-){_SYLLABLE}(?= [{CAPITALS}][a-z])"
+)
 _NUMBER = r" v?\d+(?:\.[\dx]+)*[a-z]?(?![\w%:/]|[,.–-]\d)"
 _RUN = re.compile(
-    rf"(?<!{_LETTER})(?<![@\\])(?<!\w\.){_WORD}(?:{_NICKNAME}(?:{_JOINER}){_WORD}{_SYLLABLE})*({_NUMBER})?"
+    rf"(?<!{_LETTER})(?<![@\\])(?<!\w\.)(?:{_GIVEN_NAME_OF_TWO_SYLLABLES}|{_WORD})"
+    rf"(?:{_NICKNAME}(?:{_JOINER}){_WORD}{_SYLLABLE})*({_NUMBER})?"
 )
 _EDITION = re.compile(r"\b[Tt]he ((?:1[89]|20)\d\d|\d+(?:st|nd|rd|th)) $")
 _YEAR = re.compile(r" (?:1[5-9]|20)\d\d")
@@ -53,7 +57,8 @@ class Run(NamedTuple):
 
 def capitalised_runs(text: str) -> Iterator[Run]:
     for found in _RUN.finditer(text):
-        if found[0] in _OPENING_WORDS:
+        is_a_prefix = text.startswith("-", found.end()) and found[0].lower() in lexicon.PREFIXES
+        if is_a_prefix or found[0] in _OPENING_WORDS:
             continue
         words = found[0].split(" ")
         if len(words) > _LONGEST_RUN:

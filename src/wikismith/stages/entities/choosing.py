@@ -2,13 +2,14 @@
 
 import polars as pl
 
-from ...engines.offline.lexicon import HEADS, NATIONALITIES
+from ...engines.offline.lexicon import HEADS, NATIONALITIES, PLAIN_VERBS
 from .candidates import Offers
 from .spellings import capitalised, commonness, key_of, plural_of
 
 # On the Zipf scale of `commonness`.
 _SPECIALIST = 3.7  # below it a word alone can be a topic: "metadata", "wiki"
 _EVERYDAY = 4.0  # from it a word has other senses too: "wheel", "agent"
+_VERY_COMMON = 4.5  # "terms", "voting"
 _TOO_COMMON_TO_DEFINE = 4.9  # "game", "project"
 
 _COMMON_NOUN = "·"  # ends the key of "apple" where "Apple" is another thing
@@ -55,9 +56,13 @@ def _proper_names(capitalised_forms: pl.DataFrame, lower_forms: pl.DataFrame) ->
     is_a_word = _TEXT.str.contains(r"^\p{Lu}\p{Ll}+$") & ((pl.col("commonness") > 0) | (as_noun > 0))
     is_chosen = pl.col("chosen") > 0
     outweighs = ((sure * 3 >= uses) & (sure * 2 >= as_noun)) | (pl.col("stated") * 5 > uses + as_noun)
-    word_is_a_name = (outweighs | (pl.col("surest_in_a_source") > 2)) & ~_TEXT.str.to_lowercase().is_in(
-        NATIONALITIES
-    )
+    # Verbs are not counted in lower case, and often get a capital from a title or a list.
+    is_a_verb = _TEXT.str.to_lowercase().str.strip_suffix("s").is_in(PLAIN_VERBS) & (sure * 3 < uses * 2)
+    is_dwelt_on = pl.col("surest_in_a_source") > pl.when(pl.col("commonness") < _VERY_COMMON).then(
+        2
+    ).otherwise(5)
+    is_a_nationality = _TEXT.str.to_lowercase().is_in(NATIONALITIES)
+    word_is_a_name = ((outweighs & ~is_a_verb) | is_dwelt_on) & ~is_a_nationality
     is_a_name = (sure > 0) | (code > 1) | (pl.col("one_word") & (code == 0))
     accepted = forms.filter(is_chosen | pl.when(is_a_word).then(word_is_a_name).otherwise(is_a_name))
     accepted = accepted.select("key", "uses", everywhere=~is_a_word | outweighs)

@@ -1,12 +1,14 @@
 """overview.md: the way into the wiki."""
 
 from ....core.markdown import escape
+from ..spec import Claim
 from . import sections
 from .outline import Outline
 from .pen import Pen
 from .written import Prose
 
 INDEX = "index.md"
+_ENOUGH_DEFINITIONS = 6
 
 
 def overview_blocks(pen: Pen, outline: Outline, prose: Prose | None) -> list[str]:
@@ -18,7 +20,7 @@ def overview_blocks(pen: Pen, outline: Outline, prose: Prose | None) -> list[str
     subjects = [claim for claim in outline.lead if claim.side]
     documents = [claim for claim in outline.lead if not claim.side]
     if subjects and not prose:
-        blocks += [pen.heading("Main subjects"), "\n".join(f"- {pen.entry(claim)}" for claim in subjects)]
+        blocks += [pen.heading("Main subjects"), *_introduced(pen, subjects)]
     if header.topics:
         blocks += [pen.heading("Topics"), " · ".join(pen.link(path, title) for path, title in header.topics)]
     blocks += sections.timeline(pen, outline.events, "What has changed")
@@ -33,3 +35,17 @@ def overview_blocks(pen: Pen, outline: Outline, prose: Prose | None) -> list[str
         ]
         blocks += [heading, "\n".join(lines)]
     return blocks
+
+
+def _introduced(pen: Pen, subjects: list[Claim]) -> list[str]:
+    """A sentence that is no definition seldom introduces its subject, so given enough, those get a link."""
+    defined = [claim for claim in subjects if claim.kind == "definition"]
+    listed = defined if len(defined) >= _ENOUGH_DEFINITIONS else subjects
+    entries = "\n".join(f"- {pen.entry(claim)}" for claim in listed)
+    others = [
+        pen.link(link.page, link.name)
+        for claim in subjects
+        for link in claim.links or ()
+        if claim not in listed and link.page == claim.side
+    ]
+    return [entries, f"Also: {' · '.join(dict.fromkeys(others))}"] if others else [entries]

@@ -122,8 +122,12 @@ def assign_pages(
 ) -> tuple[pl.DataFrame, list[str]]:
     """The entities with `article` (their own page) and `page` (or else their document's); topics' paths."""
     chosen = entities.filter(wanted).sort("claims", "name", "entity_id", descending=[True, False, False])
-    stems = [(f"pages/{file_name(name)}", id) for name, id in chosen.select("name", "entity_id").iter_rows()]
-    taken = {stem.casefold() for stem, _ in stems}
+    stems, taken = [], set()
+    for name, entity_id in chosen.select("name", "entity_id").iter_rows():
+        stem = f"pages/{file_name(name)}"
+        case = " (capitals)" if name.isupper() else " (lower case)" if name.islower() else ""
+        stems.append((stem + case if stem.casefold() in taken else stem, entity_id))
+        taken.add(stem.casefold())
     for topic in topics:
         stem = f"pages/{file_name(topic.title)}"
         stems.append((f"{stem} (topic)" if stem.casefold() in taken else stem, topic.title))
