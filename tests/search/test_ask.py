@@ -23,6 +23,10 @@ def test_it_says_when_the_wiki_does_not_know(wiki, question):
     assert (result.exit_code, result.stdout) == (0, "The wiki does not know.\n")
 
 
+def test_a_general_noun_that_no_source_has_does_not_hide_the_answer(wiki):
+    assert "founded in 1962" in wiki.json("ask", "When was the company founded?")["text"]
+
+
 def test_it_mentions_dates_and_disputes(wiki):
     now, _, earlier = wiki.cli("ask", "What does Billing use?").stdout.partition("No longer true")
     assert "PostgreSQL. (2025-04-22)" in now

@@ -13,7 +13,7 @@ def test_without_the_extra_it_says_how_to_install_it(own_wiki, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     result = own_wiki.configure('[search]\nreranker = "any"\n').cli("search", "Billing")
     assert result.exit_code == 2
-    assert "wikismith[embeddings]" in result.stderr
+    assert ".[embeddings]" in result.stderr
 
 
 @pytest.mark.slow

@@ -36,7 +36,9 @@ def _classifier(model_name: str) -> Any:
 
         classify = pipeline("text-classification", model=model_name)
     except ImportError:
-        raise Refused("The supervisor `nli` is not installed. Run `pip install 'wikismith[nli]'`.") from None
+        raise Refused(
+            "The supervisor `nli` is not installed. Run `pip install '.[nli]'` in a clone."
+        ) from None
     except OSError as error:
         raise Refused(f"Cannot load the supervisor {model_name}: {str(error).splitlines()[0]}") from None
     if "entailment" not in map(str.lower, classify.model.config.id2label.values()):

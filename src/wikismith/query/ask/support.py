@@ -5,6 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
+from ...engines.offline.lexicon import HEADS
 from ...store.index.reading import Ids
 from ...store.index.words import phrase
 from ..search import Corpus
@@ -43,9 +44,15 @@ def _is_an_ordinary_word(term: Term) -> bool:
     return not (term.is_phrase or term.is_framing or term.is_capitalised)
 
 
+def _only_points(term: Term) -> bool:
+    """People ask about "the company" where the sources give its name."""
+    return not term.units.size and HEADS.get(term.text) in ("organisation", "system")
+
+
 def word_shares(question: Question) -> Scores:
     """How much of the question each term is: the rarer, the more."""
-    weights = question.rarities * [not term.is_phrase and not term.is_framing for term in question.terms]
+    counted = [not (term.is_phrase or term.is_framing or _only_points(term)) for term in question.terms]
+    weights = question.rarities * counted
     shares: Scores = weights / (weights.sum() or 1)
     return shares
 

@@ -44,7 +44,7 @@ def _load(kind: str, model_name: str) -> Any:
         return getattr(sentence_transformers, kind)(model_name)
     except ImportError:
         raise Refused(
-            "[search] names a model, and that needs an extra. Run `pip install 'wikismith[embeddings]'`."
+            "[search] names a model, and that needs an extra. Run `pip install '.[embeddings]'` in a clone."
         ) from None
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
