@@ -112,3 +112,16 @@ def test_only_changed_pages_are_written_and_removed_ones_go(sandbox):
 )
 def test_obsidian_markup(markdown, html):
     assert html in to_html(markdown, "../")
+
+
+def test_a_pages_graph_starts_with_its_closest_neighbours(sandbox):
+    ports = "Gull Point is a harbour. " + " ".join(
+        f"Gull Point ships {goods} to {port}."
+        for port, cargo in {"Zeal Quay": "oats,coal,salt,wool,tin", "Abbot Quay": "fish"}.items()
+        for goods in cargo.split(",")
+    )
+    others = "Abbot Quay is a pier. Abbot Quay has a crane. Abbot Quay floods often. Zeal Quay is a dock."
+    sandbox.add({"ports.txt": ports, "others.txt": others}).build(exports=["wiki_site"])
+    html = (sandbox.root / "exports/site/pages/Gull Point.html").read_text()
+    graph = html.partition('type="application/json">')[2]
+    assert 0 < graph.index("Zeal Quay") < graph.index("Abbot Quay")

@@ -19,7 +19,8 @@ def _html(path: str) -> pl.Expr:
 def page_specs(view: View) -> pl.DataFrame:
     pages = view.scan("pages")
     edges = pl.concat([_facts(view), _links(pages)]).group_by("path", maintain_order=True).agg("edge")
-    spec = pl.struct("path", "title", "kind", "markdown", edges="edge").struct.json_encode()
+    kind = pl.coalesce(pl.col("markdown").str.extract(r'\A---\n(?:\w.*\n)*?category: "(\w+)"'), "kind")
+    spec = pl.struct("path", "title", "markdown", kind=kind, edges="edge").struct.json_encode()
     joined = pages.join(edges, on="path", how="left", maintain_order="left")
     return joined.select(file=_html("path"), spec=spec).collect()
 
@@ -59,9 +60,14 @@ def _facts(view: View) -> pl.LazyFrame:
 def _links(pages: pl.LazyFrame) -> pl.LazyFrame:
     shown = pages.filter(~pl.col("kind").is_in(_NOT_IN_GRAPHS))
     nothing = pl.lit(None, pl.String)
+    related = pl.col("markdown").str.extract(r"\n## Related pages\n\n(.*)").fill_null("")
+    closest_first = (
+        (related + pl.col("markdown")).str.extract_all(r"\[\[[^|#\]]+").list.unique(maintain_order=True)
+    )
     return (
-        shown.select("path", other="links")
+        shown.select("path", other=closest_first)
         .explode("other")
+        .with_columns(other=pl.col("other").str.strip_prefix("[[") + ".md")
         .filter(pl.col("other") != pl.col("path"))
         .join(shown.select(other="path", name="title", other_kind="kind"), on="other", maintain_order="left")
         .sort("path", pl.col("other_kind") == "source", maintain_order=True)
