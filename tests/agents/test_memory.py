@@ -149,6 +149,7 @@ def test_notes_past_the_limits_are_refused(sandbox):
         ("The vault isn't encrypted at rest.", "The vault is encrypted at rest.", "rival"),
         ("The launch code is owned by Ada Voss.", "The launch code is owned by Ben Hart.", "rival"),
         ("Deploys happen on Fridays, with no review needed.", "Deploys never happen on Fridays.", "other"),
+        ("The billing job also uses Stripe.", "The billing job uses MySQL.", "other"),
         ("Node 2 has 8 spare disks.", "Node 3 has 4 spare disks.", "other"),
         ("Node 2 needs a new fan belt.", "Node 3 needs a new fan belt.", "other"),
         ("Ada Voss reviewed the payroll export.", "Ben Hart wrote the shipping manifest.", "other"),

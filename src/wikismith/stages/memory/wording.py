@@ -8,6 +8,9 @@ from typing import Literal
 from ...core.words import content_words
 
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot|none|nobody|without)\b|n['’]t\b", re.IGNORECASE)
+_ADDS = re.compile(
+    r"\b(?:also|as well|in addition)\b|\btoo\W*$", re.IGNORECASE
+)  # one more value, not another
 _VALUE = re.compile(r"\b\w*\d[\w.,:]*|\b\w*[A-Z]\w*")  # numbers and names
 _SHARED_BY_A_RIVAL = 0.6
 _SHARED_BY_A_PARAPHRASE = 0.75
@@ -39,7 +42,7 @@ class Wording:
         if len(shared) < _SHARED_BY_A_RIVAL * min(map(len, frames)):
             return "other"
         if (ours & self.numbers and theirs & known.numbers) or (ours & self.names and theirs & known.names):
-            return "rival" if self._same_subject(known) else "other"
+            return "rival" if self._same_subject(known) and not _ADDS.search(self.text) else "other"
         if self.negated != known.negated:
             return "rival" if len(ours) <= 1 else "other"
         if not ours:
