@@ -61,6 +61,23 @@ Kit Lowe became president of Stark in 2019. The payroll service switched from Sy
     "chat/talk.md": dated(
         "2025-05-05", "Sam Tull is the CEO of Oscorp.\n\nUma Vance is the CEO of Cyberdyne."
     ),
+    "before.md": dated(
+        "2022-05-01",
+        """The Gateway timeout is 30 seconds. The Gateway quota is 5 calls. Dispatch is written in Perl.
+        Wes Yard maintains Relay. Xia Zorn maintains Beacon. Halden is owned by Corvid.
+        Norbank is owned by Orbis. Brightwell is based in Bath. Fizzco is based in Hull.
+        Widget costs $20 per month. Gadget costs $20 a month. Sprocket costs $20/month.
+        Project Tern is on hold.""".replace("\n        ", "\n\n"),
+    ),
+    "after.md": dated(
+        "2024-05-01",
+        """The Gateway timeout is now 60 seconds. The Gateway quota is 9 calls.
+        Dispatch was rewritten in Rust.
+        Relay is now maintained by Abe Cole. Beacon is now also maintained by Abe Cole.
+        Tessel acquired Halden in 2023. Tessel acquired Norbank in 2015. Brightwell has relocated to York.
+        Fizzco moved to Slack. Widget costs $200 per year. Gadget now costs $25.
+        Sprocket costs 20 dollars per month. Project Tern is paused.""".replace("\n        ", "\n\n"),
+    ),
     "june.md": dated("2025-06-05", "Val Wynn is the CEO of Cyberdyne."),
 }
 
@@ -121,6 +138,19 @@ def test_a_holder_can_return(cases):
         ("Nakatomi", "owner", "Ned Oak,Pia Quin", "", ""),
         ("Oscorp", "chief_executive", "", "", "Rex Sato,Sam Tull"),
         ("Cyberdyne", "chief_executive", "Val Wynn", "Uma Vance", ""),
+        ("Gateway", "timeout", "60 seconds", "30 seconds", ""),
+        ("Gateway", "quota", "5 calls,9 calls", "", ""),
+        ("Dispatch", "written_in", "Rust", "Perl", ""),
+        ("Relay", "maintainer", "Abe Cole", "Wes Yard", ""),
+        ("Beacon", "maintainer", "Abe Cole,Xia Zorn", "", ""),
+        ("Halden", "owner", "", "Corvid", ""),
+        ("Norbank", "owner", "Orbis", "", ""),
+        ("Brightwell", "headquarters", "York", "Bath", ""),
+        ("Fizzco", "headquarters", "Hull", "", ""),
+        ("Widget", "price", "$20 per month,$200 per year", "", ""),
+        ("Gadget", "price", "$25", "$20 a month", ""),
+        ("Sprocket", "price", "$20/month", "", ""),
+        ("Project Tern", "status", "on hold", "", ""),
     ],
 )
 def test_what_becomes_of_each_value(cases, subject, predicate, current, superseded, disputed):

@@ -113,6 +113,9 @@ FORMS = {
         "Acme has a new chief executive, Jane Doe.",
         "Jane Doe leads Acme as its chief executive.",
         "The CEO role at Acme passed to Jane Doe.",
+        "Acme has appointed Jane Doe as its new chief executive, the company said on Monday.",
+        "Acme said on Monday that it has appointed Jane Doe as CEO.",
+        "Please note that Jane Doe is the CEO of Acme.",
     ],
     SUCCEEDED: [
         "Jane Doe succeeds Bob Roe as Acme's CEO.",
@@ -151,6 +154,10 @@ FORMS = {
         "Acme has its headquarters in Leeds.",
         "Acme's HQ is in Leeds.",
         "Acme relocated its headquarters to Leeds.",
+        "Acme announced that it has moved its headquarters to Leeds.",
+        "Acme opened its new headquarters in Leeds.",
+        "Acme is a maker of steel nails based in Leeds.",
+        "Acme makes nails. The company is headquartered in Leeds.",
     ],
     FOUNDED: [
         "Acme was founded in 1962.",
@@ -162,7 +169,28 @@ FORMS = {
         "Project Tern is now on hold.",
         "The status of Project Tern is on hold.",
     ],
-    "API | rate_limit | 100 requests per minute": ["The rate limit of the API is 100 requests per minute."],
+    "Project Tern | status | cancelled | from 2025-03": ["Project Tern was cancelled in March."],
+    "Project Tern | deadline | 2025-08-15": [
+        "The deadline for Project Tern is 15 August 2025.",
+        "Project Tern's deadline has moved from 30 June 2025 to 15 August 2025.",
+        "Project Tern is due on August 15, 2025.",
+    ],
+    "API | rate_limit | 100 requests per minute": [
+        "The rate limit of the API is 100 requests per minute.",
+        "The API rate limit is now 100 requests per minute.",
+    ],
+    "Pro plan | price | $59 per month": [
+        "The Pro plan costs $59 per month.",
+        "The Pro plan is priced at $59 per month.",
+        "The price of the Pro plan rose to $59 per month.",
+        "Acme raised the price of the Pro plan from $49 to $59 per month.",
+    ],
+    "Billing | owner | Payments team": [
+        "Ownership of Billing has moved to the Payments team.",
+        "The Payments team took over ownership of Billing.",
+    ],
+    "Rovers | manager | Jane Doe": ["Jane Doe manages Rovers.", "Rovers is managed by Jane Doe."],
+    "Jane Doe | joined | Acme | from 2025-05 | replaces Acme": ["Jane Doe left Acme in May."],
     "ADR-3 | supersedes | ADR-1": ["ADR-3 supersedes ADR-1.", "ADR-1 was superseded by ADR-3."],
     "<document> | supersedes | ADR-1": ["This ADR supersedes ADR-1."],
     "Marsh Bridge | designer | Ada van Lorn": ["The Marsh Bridge was designed by the engineer Ada van Lorn."],
@@ -214,6 +242,17 @@ NOTHING = [
     "Ada Lorn replaced Bob Roe in Leeds.",
     "A copy of Billing uses MySQL.",
     "Acme has 12 employees in Leeds.",
+    "Acme has two options.",
+    "Critics contend that Acme is owned by Globex.",
+    "Word is that Jane Doe is the CEO of Acme.",
+    "Our goal is that Billing is owned by Payments.",
+    "Under the proposal, Acme is headquartered in York.",
+    "Acme is headquartered in York, an analyst said.",
+    "Weir replaces Mara Quill, who is stepping down.",
+    "Billing is managed by Terraform.",
+    "Acme is a subsidiary of a company based in Leeds.",
+    "Jane Doe runs a bakery. The company is based in Leeds.",
+    "Project Tern is due to start on 30 June 2025.",
 ]
 
 
@@ -243,11 +282,25 @@ def test_each_clause_has_its_own_subject_and_time():
     ]
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Jane Doe, a managing director at Acme, spoke.",
+        "Jane Doe is a team lead at Acme.",
+        "Jane Doe, Project Manager at Acme, spoke.",
+    ],
+)
+def test_one_of_several_holds_no_office(sentence):
+    found = read(sentence)
+    assert "Jane Doe | works_for | Acme" in found and not any(each.startswith("Acme") for each in found)
+
+
 def test_a_pronoun_is_resolved_only_where_it_is_plain():
     assert read("Billing is a payment service. It uses MySQL.") == [
         "Billing | is_a | a payment service",
         USES,
     ]
+    assert read("Acme is a bakery. Its CEO is Jane Doe.") == ["Acme | is_a | a bakery", CEO]
     assert read("Jane Doe admires Billing. It uses MySQL.") == []
     assert read("Ada Lorn (1815–1852) was a poet. She was born in Leeds.") == [
         "Ada Lorn | is_a | a poet",

@@ -6,6 +6,7 @@ from ...core.claims import Triple
 from ...core.vocabulary import Vocabulary
 from ...store.tables import View
 from .implications import ended_statuses, made_specific
+from .restatements import ended_ownerships, with_restated_values
 
 _ISO_DATE = r"^\d{3,4}(?:-\d\d){0,2}$"
 _KIND_OF_THING = r" (?:service|system|app|application|platform|database|server)$"
@@ -14,12 +15,13 @@ _KIND_OF_THING = r" (?:service|system|app|application|platform|database|server)$
 def gather_assertions(view: View, claims: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     # The offline rules give a triple only for what a sentence asserts, whatever else it goes on to say.
     asserting = claims.filter(~pl.col("kind").is_in(["opinion", "plan"]) | (pl.col("model") == "offline"))
-    about = asserting.select("claim_id", "row", "witness", "rank", "date", "statement", "block_kind")
+    about = asserting.select("claim_id", "row", "witness", "rank", "date", "statement", "block_kind", "model")
     triples = view.read("triples").filter(pl.col("subject") != "", pl.col("object") != "")
     triples = _spelled(triples.join(about, on="claim_id", maintain_order="left"), vocabulary)
     triples = _timed(_keyed(triples, view.read("names"), vocabulary))
     triples = made_specific(triples.filter(pl.col("subject_key") != pl.col("value")))
-    triples = pl.concat([triples, ended_statuses(triples)])
+    triples = with_restated_values(triples, vocabulary)
+    triples = pl.concat([triples, ended_statuses(triples), ended_ownerships(triples)])
     holds = {name: vocabulary[name].holds for name in triples["predicate"].unique()}
     return triples.with_columns(holds=pl.col("predicate").replace_strict(holds, return_dtype=pl.String))
 

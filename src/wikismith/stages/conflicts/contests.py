@@ -6,6 +6,7 @@ import polars as pl
 
 from ...core.values import is_region, same_value
 from ...core.vocabulary import Vocabulary
+from .lanes import competing
 from .periods import Assertion, Settlement
 from .timeline import settle
 
@@ -47,17 +48,7 @@ def settle_contests(contested: pl.DataFrame, vocabulary: Vocabulary) -> Settleme
         predicate, assertions = vocabulary[name], [assertion for _, assertion in group]
         if predicate.holds != "many":
             assertions = _with_like_values_joined(assertions, predicate.object)
-        # A country and a town do not compete: the town may lie in the country.
-        lanes: dict[bool, list[Assertion]] = {}
-        for assertion in assertions:
-            wide = predicate.object == "place" and not assertion.replaced and is_region(assertion.object)
-            lanes.setdefault(wide, []).append(assertion)
-        if any(
-            is_region(assertion.replaces or "") or (assertion.replaced and is_region(assertion.object))
-            for assertion in assertions
-        ):
-            lanes = {False: assertions}
-        for lane in lanes.values():
+        for lane in competing(assertions, predicate):
             settlement.extend(settle(lane, predicate.holds))
     return settlement
 

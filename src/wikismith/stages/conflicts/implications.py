@@ -36,15 +36,21 @@ def made_specific(triples: pl.DataFrame) -> pl.DataFrame:
         ends = triples.select("subject_key", value=column)
         return ends.join(known, on=["subject_key", "value"], how="left", maintain_order="left")["meaning"]
 
+    def has(name: str) -> pl.Expr:
+        return pl.col("subject_key").is_in(triples.filter(predicate=name)["subject_key"].implode())
+
     old, new = pl.coalesce(meaning_of("replaced"), meaning_of("replaces")), meaning_of("value")
-    players = triples.filter(predicate="plays_for")["subject_key"].implode()
-    to_a_team = pl.col("subject_key").is_in(players) & (
-        (predicate != "moved_to") | pl.col("replaced").is_not_null()
-    )
+    to_a_team = has("plays_for") & ((predicate != "moved_to") | pl.col("replaced").is_not_null())
     likeliest = pl.min_horizontal(old, new).cast(pl.String)
     switched = (predicate == "uses") & (old == "plays_for")
+    # "Moved to" may name a vendor or a team, but "relocated to" names a place.
+    relocated = (predicate == "moved_to") & pl.col("statement").str.contains(r"\brelocate[sd]\b")
     meant = (
-        pl.when(
+        pl.when(relocated & has("headquarters"))
+        .then(pl.lit("headquarters"))
+        .when(relocated & has("lives_in"))
+        .then(pl.lit("lives_in"))
+        .when(
             (predicate.is_in(_VAGUE) | switched)
             & to_a_team
             & likeliest.is_in([*_VAGUE, "plays_for"]).fill_null(True)

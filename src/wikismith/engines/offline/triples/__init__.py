@@ -7,7 +7,8 @@ from threading import local
 from ....core.claims import Name, Triple
 from ....core.documents import Block, Document
 from ....core.vocabulary import built_in_vocabulary
-from .attributes import NUMBER, OPENING_WORDS, STATES, attribute_triples
+from . import attributes, deadlines
+from .attributes import NUMBER, STATES, attribute_triples
 from .cells import field_triples, row_triples
 from .offices import office_triples
 from .outline import Outline, make_outline
@@ -19,11 +20,13 @@ from .verbs import verb_triples
 from .words import AUXILIARIES, PREPOSITIONS
 
 _LONGEST_SENTENCE = 700  # characters
-_KEYWORDS = (frozenset(RULES) | OPENING_WORDS | HEADS | {"status"}) - PREPOSITIONS - AUXILIARIES - {"a", "an"}
+_KEYWORDS = (
+    (frozenset(RULES) | attributes.CUES | deadlines.CUES | HEADS) - PREPOSITIONS - AUXILIARIES - {"a", "an"}
+)
 # "Is" and "has" are everywhere, so they count only before the words that some form needs.
 _WEAK_CUE = re.compile(
     r" (?:is|was|are|were|been|remains|ha(?:s|ve|d)) (?:[a-z]+ly |now |still |also |no longer )?"
-    rf"(?:(?:an?|the|its|their|in|on|at|with|under|offices|{STATES}|{NUMBER})\b|[A-Z`])"
+    rf"(?:(?:an?|the|its|their|in|on|at|with|under|offices|priced|put|{STATES}|{NUMBER})\b|[A-Z`])"
 )
 _MAY_BE_AN_OBJECT = re.compile(r"[A-Z\d`À-ÞĀ-ſ]|status")
 _WORD = re.compile(r"[a-z-]+")
@@ -74,6 +77,8 @@ def _sentence_triples(
         yield from office_triples(outline)
     yield from verb_triples(outline)
     yield from attribute_triples(outline)
+    if not deadlines.CUES.isdisjoint(outline.words):
+        yield from deadlines.deadline_triples(sentence, outline)
     if "(" in sentence:
         yield from _life_dates(sentence, outline)
 

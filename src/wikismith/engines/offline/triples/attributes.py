@@ -20,32 +20,48 @@ _NEED_NO_BE = words("died opened launched closed premiered")
 _BEFORE_THE_DATE = re.compile(r"(?:(?:by|in|at) (?:O )?N (?:(?:,|and) N )*)*")
 NUMBER = (
     r"(?:(?:about|around|roughly|approximately|nearly|over|more than) )?"
-    r"(?:[$£€]?\d[\d,.]*%?|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
+    r"(?:[$£€]?\d[\d,.]*[%km]?(?:/[a-z]+)*|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
     r"(?: (?:thousand|million|billion))?"
 )
 _END = r"(?=[.;] |, (?:and|but|up|down) |and (?!\d)|$)"
+_PEOPLE = "(?:people|inhabitants|residents)"
+_MONEY = rf"(?:(?=[$£€]){NUMBER}|{NUMBER} (?:dollars|euros|pounds))"
 _COUNT = re.compile(
-    rf"(?:has|have) (?P<number>{NUMBER}) (?P<noun>[a-z]+s|staff) {_END}"
+    rf"(?:has|have) (?:grown to |shrunk to )?(?P<number>{NUMBER}) (?P<noun>[a-z]+s|staff) {_END}"
     rf"|employs (?P<staff>{NUMBER}) (?:people|staff|workers|employees) {_END}"
-    rf"|has an? (?P<measure>[a-z]+) of (?P<amount>{NUMBER}(?: [a-z]+)??) {_END}"
-    rf"|costs (?P<price>[$£€]\d[\d,.]*(?: (?:an?|per) [a-z]+)?) {_END}"
+    rf"|has an? (?P<measure>[a-z]+) of (?P<amount>{NUMBER}(?: [a-z]+)??) (?:{_PEOPLE} )?{_END}"
+    rf"|(?:costs|is priced at|(?:sells|retails) for) (?P<price>{_MONEY}(?: (?:an?|per) [a-z]+){{0,2}}) {_END}"
 )
+_STOPPED = "deprecated|retired|cancell?ed|discontinued|decommissioned|archived|paused|shut down"
 STATES = (
-    "deprecated|retired|cancell?ed|discontinued|decommissioned|archived|paused|suspended|on hold|active"
-    "|inactive|complete|in beta|in production|generally available|on track|at risk"
+    f"{_STOPPED}|suspended|on hold|active|inactive|completed?|live"
+    "|in (?:alpha|beta|development|progress|production)|generally available|on track|at risk"
 )
-_STATUS = re.compile(rf"(?:is|are|has been|remains) ({STATES}) [.;] ")
+_STATUS = re.compile(
+    rf"(?:(?:is|are|has been|remains) |was (?={_STOPPED})|(?:was|has been) put (?=on hold))({STATES}) [.;] "
+)
+_MOVES_A_NUMBER = words(
+    "rose risen fell fallen grew grown dropped increased decreased raised lowered reduced cut"
+)
+_MOVED = "|".join(sorted(_MOVES_A_NUMBER))
+_FROM_A_NUMBER = rf"(?:from {NUMBER} (?:[a-z]+ ){{0,3}}?)?"
 _NOUN = r"(?P<noun>(?:[a-z-]+ ){1,3}?)"
 _IS = (
-    r"(?P<verb>is|are|was|were|remains|(?:has |have )?(?:moved|relocated|changed)(?: from (?P<old>N))? to) "
+    r"(?P<verb>is|are|was|were|remains|(?:has |have )?(?:moved|relocated|changed)(?: from (?P<old>N))? to"
+    rf"|(?:has |have |was |were )?(?:been )?(?:{_MOVED}|changed) {_FROM_A_NUMBER}to(?= {NUMBER} )) "
     r"(?:(?:located |based )?(?:in|at) )?"
 )
 _OWNED = [
     re.compile(rf"the {_NOUN}(?:of|for) (?P<owner>N) {_IS}"),
     re.compile(rf"(?P<owner>N) 's {_NOUN}{_IS}"),
     re.compile(rf"(?P<owner>N) (?P<noun>headquarters |head office ){_IS}"),
+    re.compile(rf"(?P<owner>N) (?P<noun>(?:[a-z-]+(?<!s)(?<!ed) ){{1,2}}?){_IS}(?={NUMBER} )"),
+    re.compile(
+        rf"(?:N|we) (?:has |have )?(?P<verb>{_MOVED}) the {_NOUN}(?:of|for) (?P<owner>N) {_FROM_A_NUMBER}to "
+        rf"(?={NUMBER} )"
+    ),
 ]
-_VALUE = re.compile(rf"N (?=[.,;] |and |$)|{NUMBER} (?:[a-z]+ ){{0,3}}?{_END}")
+_VALUE = re.compile(rf"N (?=[.,;] |and |$)|{NUMBER} (?:[a-z]+ ){{0,4}}?{_END}")
 _SHORT_VALUE = re.compile(r"(?:\S+ ){1,3}?(?=[.,;] |$)")
 _IS_THE = re.compile(
     rf"(?:is|was) (?:(?:the|an?) {_NOUN}of (?P<of>N) (?=[.,;]|and |in |from |since |$)"
@@ -54,8 +70,12 @@ _IS_THE = re.compile(
 _NOT_ATTRIBUTES = words(
     "end name result part member one subject same kind type form version use case rest list set example"
 )
+_NOT_COUNTED = words(
+    "options choices ways reasons problems issues questions things goals advantages drawbacks days weeks"
+)
 _UNSAID = words("current new present official primary main")
-OPENING_WORDS = frozenset(_DATED) | BE | words("has have employs costs changed")
+OPENING_WORDS = frozenset(_DATED) | BE | words("has have employs costs sells retails")
+CUES = OPENING_WORDS | _MOVES_A_NUMBER | {"changed", "status"}
 
 
 def attribute_triples(outline: Outline) -> Iterator[Triple]:
@@ -64,7 +84,7 @@ def attribute_triples(outline: Outline) -> Iterator[Triple]:
             yield from _dated(outline, at)
         elif word in OPENING_WORDS:
             yield from _said_of_subject(outline, at)
-        elif word in ("the", "N") and opens_a_clause(outline, at):
+        elif word in ("the", "N", "we") and opens_a_clause(outline, at):
             yield from _owned(outline, at)
 
 
@@ -95,7 +115,7 @@ def _said_of_subject(outline: Outline, verb: int) -> Iterator[Triple]:
         return " ".join(outline.texts[start : start + len(found[group].split())])
 
     facts: list[tuple[str, str, str]] = []
-    if found := _COUNT.match(rest):
+    if (found := _COUNT.match(rest)) and found["noun"] not in _NOT_COUNTED:
         group = next(group for group in ("number", "staff", "amount", "price") if found[group])
         fixed = {"staff": "number_of_employees", "price": "price"}
         facts.append(
@@ -105,7 +125,10 @@ def _said_of_subject(outline: Outline, verb: int) -> Iterator[Triple]:
         facts.append((name, "status", found[1]))
     elif found := _IS_THE.match(rest):
         noun = _attribute(found["noun"] or found["owned"], rest.startswith("was"))
-        if noun and (noun in built_in_vocabulary() or not rest.startswith(("is a", "was a"))):
+        several = (
+            noun in built_in_vocabulary() and built_in_vocabulary()[noun].holds != "one" if noun else False
+        )
+        if noun and (several or not rest.startswith(("is a", "was a"))):
             noun = "plays_for" if noun in ("team", "club") else noun
             facts.append((spelled(found, "of" if found["of"] else "owner"), noun, name))
     end = verb + (found[0].count(" ") if found else 1)
@@ -121,6 +144,8 @@ def _owned(outline: Outline, start: int) -> Iterator[Triple]:
     found = next(filter(None, (pattern.match(rest) for pattern in _OWNED)), None)
     if found is None or not (noun := _attribute(found["noun"], found["verb"] in ("was", "were"))):
         return
+    if built_in_vocabulary()[noun].object == "date" and built_in_vocabulary()[noun].holds == "one":
+        return  # `deadlines.py` reads the whole date
     value = _VALUE.match(rest, found.end()) or (
         _SHORT_VALUE.match(rest, found.end()) if noun == "status" else None
     )
@@ -135,8 +160,9 @@ def _owned(outline: Outline, start: int) -> Iterator[Triple]:
 
     noun = "plays_for" if noun in ("team", "club") and value[0] == "N " else noun
     time = time_of(outline, first, end) if start else time_of(outline, 1, end)
-    replaces = name("old") if found["old"] else None
-    yield Triple(name("owner"), noun, " ".join(outline.texts[first:end]), time.start, time.end, replaces)
+    replaces = name("old") if found.groupdict().get("old") else None
+    value_text = re.sub(rf" {_PEOPLE}$", "", " ".join(outline.texts[first:end]))
+    yield Triple(name("owner"), noun, value_text, time.start, time.end, replaces)
 
 
 def _attribute(noun: str, past: bool) -> str | None:

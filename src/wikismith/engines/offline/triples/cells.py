@@ -8,6 +8,7 @@ from ....core.documents import Block
 from ....core.vocabulary import built_in_vocabulary, snake_case
 from .setting import Setting
 from .times import DATE, read_date
+from .titles import COMMON_POSTS
 from .words import words
 
 _LONGEST_VALUE = 80
@@ -80,8 +81,9 @@ def row_triples(block: Block, setting: Setting) -> Iterator[Triple]:
         (cells[key] for key in ("company", "organisation", "organization") if key in cells and key != first),
         "",
     )
-    if is_name(employer) and built_in_vocabulary()[role].object == "person":
-        yield Triple(employer, built_in_vocabulary()[role].name, subject, start, end)
+    office = built_in_vocabulary()[role]
+    if is_name(employer) and office.object == "person" and office.name not in COMMON_POSTS:
+        yield Triple(employer, office.name, subject, start, end)
     for key in keys:
         if key != first:
             for triple in _pair(subject, key, cells[key], any_value=False):

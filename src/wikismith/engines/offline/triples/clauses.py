@@ -14,12 +14,21 @@ _RELATIVES = words("who which that")
 _CONDITIONS = words("if unless provided assuming supposing")
 _AFTERTHOUGHT = re.compile(
     r"according to "
-    r"|, (?:or so )?(?:\S+ ){0,4}(?:said|says?|believes?|thinks?|claim(?:s|ed)|reckons?|insists?)"
+    r"|, (?!the (?:company|firm|group|club|university|board) sa)"  # its own word, on its own affairs
+    r"(?:or so )?(?:\S+ ){0,4}(?:said|says?|believes?|thinks?|claim(?:s|ed)|reckons?|insists?)"
     r" (?:N )?[.,]"
     r"|, (?:apparently|allegedly|reportedly|supposedly|probably|maybe|perhaps|in \S+ (?:opinion|view)) "
     r"|(?:is|was) (?:false|untrue|wrong|a myth|a rumou?r) "
 )
-_REPORTED = re.compile(r"(?:report|note|state|write|wrote|maintain|assert|estimate)(?:s|d|ed)? that ")
+# What follows "that" is somebody's word, unless the writer vouches for it with one of these.
+_VOUCHES = re.compile(
+    r"(?:announc|confirm|disclos|reveal|remind|remember)\w*|means|note|aware|fact|now|given|[,;]|"
+)
+_STARTS_A_SUBJECT = words("N O the its their a an it he she we they")
+_FRAMED = re.compile(
+    r"(?:in|under) (?:the|this|that|my|our|his|her|their|an?|N 's) (?:\S+ )?"
+    r"(?:view|proposal|scenario|draft|vision|novel|story|film|game|dream|exercise|simulation) "
+)
 _APPOSITION = re.compile(r"(?P<lead>[^,N]+, )?N (?:, (?:(?!, |; )\S+ )+){1,2}, ")
 _OPENS_WITH_ITS_SUBJECT = re.compile(
     r"N (?:,|\w+(?:s|ed)|is|are|were|had|led|ran|built|wrote|won|left|became) "
@@ -30,6 +39,10 @@ _DESCRIPTION = re.compile(
     rf"N (?:, [^;]+ , )?(?:is|was|are|were) (?:an?|the) (?:(?!(?:{_ENDS_A_NOUN_PHRASE}) )\S+ )+"
     r"(?:(?:in|by|from|on|at|near) N (?:(?:,|and) N )*(?:, |and )*(?:\w+ed |written )?)*"
     r"(?:(?:who|which|that) )?"
+)
+_TRADE = re.compile(
+    r"N is an? (?:\S+ ){0,2}(?:maker|manufacturer|producer|provider|supplier|developer|publisher) of "
+    rf"(?:(?!(?:{_ENDS_A_NOUN_PHRASE}|an?|the) )[a-z-]+ ){{1,4}}(?:, )?"
 )
 
 
@@ -51,13 +64,20 @@ def is_asserted(outline: Outline, start: int, end: int) -> bool:
         before = before[len(before) - before[::-1].index(";") :]
     if not HEDGES.isdisjoint(before) or not _CONDITIONS.isdisjoint(after):
         return False
-    if ("that" in before and _REPORTED.search(outline.between(0, start))) or before[:1] in (
-        ["once"],
-        ["when"],
-        ["until"],
-    ):
+    if "that" in before and _is_reported(outline, start):
+        return False
+    if before[:1] in (["once"], ["when"], ["until"]) or _FRAMED.match(outline.between(0, start)):
         return False
     return not _AFTERTHOUGHT.search(outline.between(end)) and not time_of(outline, start, end).future
+
+
+def _is_reported(outline: Outline, start: int) -> bool:
+    return any(
+        word == "that"
+        and outline.at(place + 1) in _STARTS_A_SUBJECT
+        and not _VOUCHES.fullmatch(outline.at(place - 1))
+        for place, word in enumerate(outline.words[:start])
+    )
 
 
 def time_of(outline: Outline, start: int, end: int) -> Time:
@@ -94,6 +114,8 @@ def _subject_places(outline: Outline, start: int, bare_participle: bool) -> list
     if last == "N" and not bare_participle:
         return _names_before(outline, start - 1)
     if (bare_participle or last in _RELATIVES) and _DESCRIPTION.fullmatch(before):
+        return [0]
+    if bare_participle and outline.at(start) in ("based", "headquartered") and _TRADE.fullmatch(before):
         return [0]
     if last in _RELATIVES or (last == "," and bare_participle):
         name = start - 2 - (last != "," and outline.at(start - 2) == ",")

@@ -57,6 +57,8 @@ def loose_triple(outline: Outline, post: Post) -> Triple | None:
     names = [place for place, word in enumerate(outline.words) if word == "N"]
     if office.holds != "one" or post.tense or not is_asserted(outline, post.start, post.end):
         return None
+    if post.is_one_of_several(outline, office.name):
+        return None
     if not 2 <= len(names) <= 3 or outline.words.count("O") > len(post.titles):
         return None
     said = {word for word in outline.words[: max(names[-1] + 1, post.end)] if not word.isdigit()}

@@ -13,7 +13,10 @@ _TAKE_OF = words(
     ministry council society church federation union association league order house court duke earl count city
     commonwealth library bureau office gulf bay sea national"""
 )
-_NOT_OF_PEOPLE = KINDS | words("act agreement treaty accord bill convention league award model group")
+_NOT_OF_PEOPLE = KINDS | words(
+    """act agreement treaty accord bill convention league award model group policy standard guide handbook
+    specification procedure plan"""
+)
 _NUMBER = re.compile(r"v?\d+(?:\.\d+)*[a-z]?")
 _ROMAN = re.compile(r"[IVX]+")
 _LEGAL = words("inc inc. ltd ltd. llc jr. jr sr.")

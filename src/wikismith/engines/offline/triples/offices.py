@@ -150,6 +150,11 @@ def _triples(outline: Outline, post: Post, holder: int, manner: Manner, link: in
             yield Triple(organisation, predicate.name, name)
         elif past and not time.end:
             yield Triple(organisation, FORMER + predicate.name, name)
+        elif predicate.holds == "one" and post.is_one_of_several(outline, predicate.name):
+            if manner != "leaves":
+                yield Triple(name, "role", title, time.start, time.end)
+                if "at" in outline.words[post.start : post.end]:
+                    yield Triple(name, "works_for", organisation, time.start, time.end)
         else:
             yield Triple(organisation, predicate.name, name, time.start, time.end, replaces)
 

@@ -11,11 +11,13 @@ from ....core.claims import Name
 from .naming import HONORIFICS, description_end, name_end
 from .times import TIME, Time, read_time
 from .titles import HEADS, title_span
-from .words import FILLERS, KINDS, NEVER_NAMES
+from .words import FILLERS, KINDS, NEVER_NAMES, words
 
 _TIME_MARK = "\0"
 _NOT_KEPT_AS_IT_IS = KINDS | FILLERS | HONORIFICS | {_TIME_MARK, "N", *",:-–—"}
 _TIME = re.compile(rf"\b(?:{TIME})")
+_ON_SALE = words("plan tier subscription licence license edition")  # "the Pro plan costs" plans nothing
+_PRICED = re.compile(r"\b(?:costs|priced?)\b")
 _MAY_HOLD_A_TIME = re.compile(
     r"\d{4}|day\b|[Ll]ast |[Tt]his |[Nn]ext | ago|ffective| [JFMASOND][aepuco][nbrylgptvc]|t present"
 )
@@ -57,8 +59,11 @@ def make_outline(sentence: str, names: Sequence[Name], today: str) -> Outline:
         phrases = _TIME.findall(text)
         text = _TIME.sub(_TIME_MARK, text) if phrases else text
     times = (read_time(phrase, today) for phrase in phrases)
-    outline = Outline()
+    outline, priced = Outline(), _PRICED.search(text)
     for word, spelled in _pieces(_TOKEN.findall(text), names):
+        if priced and word in _ON_SALE and outline.words[-1:] == ["N"]:
+            outline.texts[-1] += f" {spelled}"
+            continue
         if word not in _NOT_KEPT_AS_IT_IS:
             outline.add(word, spelled)
             continue
@@ -75,6 +80,10 @@ def make_outline(sentence: str, names: Sequence[Name], today: str) -> Outline:
             outline.texts[-1] += f" {spelled}" if word == "team" else ""
         elif not (word in FILLERS or word in HONORIFICS or (word in ",:-–—" and last in ("", ","))):
             outline.add(word, spelled)
+    if (
+        outline.words and outline.words[-1][0].isalnum()
+    ):  # a list item has no full stop, and "in May." eats it
+        outline.add(".", ".")
     return outline
 
 

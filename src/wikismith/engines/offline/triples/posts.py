@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ....core.values import is_region
 from .outline import Outline
+from .titles import COMMON_POSTS
 from .words import EARLIER, words
 
 _PAST = (
@@ -48,6 +49,13 @@ class Post:
     owner: int | None = None  # the place of the organisation's name, if it is part of the post
     tense: str = ""  # "past" or "future", from words such as "former" and "next"
     wrapped: bool = False  # "the office of president"
+
+    def is_one_of_several(self, outline: Outline, office: str) -> bool:
+        """ "A managing director" and "project manager at Acme" take nobody else's place."""
+        said = set(outline.words[self.start : self.end])
+        if not said.isdisjoint(("new", "interim", "acting", "the")):
+            return False
+        return not said.isdisjoint(("a", "an")) or ("at" in said and office in COMMON_POSTS)
 
     def organisation(self, outline: Outline, people: set[int | None]) -> str | None:
         if self.owner is not None:

@@ -77,6 +77,8 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
         ("maintains maintain maintained", "X", "~maintainer"),
         ("looks", "after X", "~maintainer"),
         ("operates operate operated", "X", "~operator"),
+        ("manages", r"X(?= [.,;])", "~manager"),
+        ("captains", "X", "~captain"),
         ("owns owned", "X", "~owner"),
         ("develops", "X", "~developer"),
         ("makes manufactures", r"X(?= [.,;])", "~maker"),
@@ -108,13 +110,15 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
     ],
     "passive state": [
         ("headquartered based", f"(?:in|at|out of) {_PLACE}", "headquarters"),
-        ("located situated", f"(?:in|on|at) {_PLACE}", "located_in"),
+        ("located situated housed", f"(?:in|on|at) {_PLACE}", "located_in"),
         ("powered backed", "by (?:an? )?X", "uses"),
         ("built hosted deployed", "(?:on|with) (?:top of )?X", "uses"),
         ("used", "by X", "~uses"),
         ("written implemented", "in X", "written_in"),
         ("led headed run", "by (?=N)X", "leader"),
         ("chaired", "by X", "chair"),
+        ("managed", "by X", "manager"),
+        ("captained", "by X", "captain"),
         ("maintained", "by X", "maintainer"),
         ("operated", "by X", "operator"),
         ("owned", "by X", "owner"),
@@ -169,6 +173,19 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
     "change": [
         (f"{_MOVES} shifted transferred", rf"{_OFFICE} (?:from R )?to {_PLACE}", "headquarters"),
         (f"{_MOVES} shifted", rf"{_OFFICE} to X from R", "headquarters"),
+        (
+            "opened opens",
+            f"(?:its|their|a) new (?:headquarters|head office) (?:in|at) {_PLACE}",
+            "headquarters",
+        ),
+        ("opened opens", r"an? (?:new )?(?:office|branch|factory|plant) in X", "office_in"),
+        (
+            "ownership",
+            "of S (?:has |was |been )*(?:moved|passed|transferred|gone|went|handed(?: over)?)"
+            " (?:from R )?to X",
+            "owner",
+        ),
+        ("took takes taken", "(?:over )?ownership of X(?: from R)?", "~owner"),
         (
             _MIGRATES,
             rf"(?:S |(?:its|their) (?:\w+ ){{1,2}})?{_FROM_TO}",

@@ -12,6 +12,11 @@ _THIS_DOCUMENT = words("document proposal record decision specification spec pol
 _THE_THING = words(
     "company firm organisation organization film book novel album song town city village school club band"
 )
+_INTRODUCES = words("a an the his her")
+_ANNOUNCES = re.compile(
+    r"N (?:has )?(?:said|says|announce[sd]|confirm(?:s|ed)) (?:that )?it (?:had )?"
+    r"(?=(?:has )?(?:appointed|named|hired|promoted|elected|signed|moved|relocated|migrated|acquired) )"
+)
 _LOOKING_BACK = 6  # sentences
 
 
@@ -45,22 +50,28 @@ class Setting:
         """Turns an opening "He", "It", "The company" or "This proposal" into the name that it stands for."""
         first, second = outline.at(0), outline.at(1)
         label = second == "N" and outline.texts[1].isupper()  # "This PEP", "This ADR"
-        if first == "this" and (second in _THIS_DOCUMENT or label):
+        if announced := _ANNOUNCES.match(outline.between(0)):  # "Acme said that it has appointed"
+            length, name = announced[0].count(" "), outline.texts[0]
+            outline.times = {place: time for place, time in outline.times.items() if place >= length}
+        elif first == "this" and (second in _THIS_DOCUMENT or label):
             length, name = 2, ""
-        elif first in ("he", "she", "it") or (first == "the" and second in _THE_THING):
+        elif first in ("he", "she", "it", "its") or (first == "the" and second in _THE_THING):
             if first == "it" and outline.between(1, 3) in ("is a ", "is an ", "was a ", "is the "):
                 return
-            antecedent = self._antecedent(sentence, block, person=first in ("he", "she"))
+            antecedent = self._antecedent(sentence, block, first)
             if antecedent is None:
                 return
             length, name = 1 + (first == "the"), antecedent
         else:
             return
-        outline.words[:length], outline.texts[:length] = ["N"], [name]
-        outline.times = {max(0, place - length + 1): time for place, time in outline.times.items()}
+        owns = ["'s"] if first == "its" else []
+        outline.words[:length], outline.texts[:length] = ["N", *owns], [name, *owns]
+        shift = 1 + len(owns) - length
+        outline.times = {place and max(0, place + shift): time for place, time in outline.times.items()}
 
-    def _antecedent(self, sentence: str, block: Block, *, person: bool) -> str | None:
+    def _antecedent(self, sentence: str, block: Block, pronoun: str) -> str | None:
         """The name that opens the nearest sentence before; for "it", only if that one defines a thing."""
+        person = pronoun in ("he", "she")
         if self._split is None or self._split[0] is not block:
             self._split = block, [" ".join(block.text[a:b].split()) for a, b in sentence_spans(block.text)]
         sentences = self._split[1]
@@ -77,7 +88,9 @@ class Setting:
                     opening,
                 )
                 alone = outline.words.count("N") == 1 or outline.at(1) in ("is", "was", ",")
-                return outline.texts[0] if (alone if person else defines) else None
+                only_candidate = outline.words.count("N") == 1 and _INTRODUCES.isdisjoint(outline.words)
+                thing = defines or (pronoun == "the" and only_candidate)
+                return outline.texts[0] if (alone if person else thing) else None
             elif not (opening.startswith(("it ", "its ")) or outline.at(1) in _THE_THING) or person:
                 return None
         return None

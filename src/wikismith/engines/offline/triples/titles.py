@@ -14,6 +14,8 @@ HEADS = _ALSO_SURNAMES | words(
     administrator commissioner curator conductor librarian coordinator spokesperson spokesman spokeswoman
     ambassador"""
 )
+# A team or a project has one of each, but an employer has many.
+COMMON_POSTS = words("leader tech_lead project_manager product_owner manager principal dean captain")
 # With a capital, any other word before a title is the name of an organisation: "Acme President".
 _MODIFIERS = words(
     """chief vice deputy assistant associate senior junior prime first federal supreme general managing

@@ -83,6 +83,8 @@ def _apply(outline: Outline, verb: int, rule: Rule, found: re.Match[str]) -> Ite
     replaced = [outline.texts[place] for place in names("replaces")]
     if rule.predicate == "~uses" and any(map(may_be_a_person, replaced)):
         return
+    if not _are_the_right_kind(rule, word, [outline.texts[place] for place in (*subjects, *objects)]):
+        return
     if built_in_vocabulary()[rule.predicate].object == "place" and rule.predicate != "office_in":
         objects = objects[:1]
     time = time_of(outline, verb, end)
@@ -92,6 +94,15 @@ def _apply(outline: Outline, verb: int, rule: Rule, found: re.Match[str]) -> Ite
             ends = ends[::-1] if rule.predicate.startswith("~") else ends
             if triple := _timed(rule, word, subject, time, ends, replaced[0] if replaced else None):
                 yield triple
+
+
+def _are_the_right_kind(rule: Rule, verb: str, names: list[str]) -> bool:
+    """One person who replaces another supersedes nothing, and a tool that manages a thing is no manager."""
+    if rule.predicate.endswith("supersedes") and verb.startswith("replace"):
+        return "" in names or not any(map(may_be_a_person, names))
+    if rule.predicate.endswith("manager"):
+        return may_be_a_person(names[0 if rule.predicate.startswith("~") else -1])
+    return True
 
 
 def _ends_an_object(outline: Outline, end: int) -> bool:

@@ -44,7 +44,7 @@ HEDGES = words(
     wrongly mistakenly untrue myth perhaps maybe possibly probably possible likely unlikely apparently
     presumably seems seem appears appear example e.g considering consider considers wonder wonders wondered
     asked asks ask heard guess opinion suspect suspects ensure verify check let ideally hopefully almost
-    nearly soon tomorrow unconfirmed unclear fear fears feared reckon reckons recall recalls"""
+    nearly soon tomorrow unconfirmed unclear fear fears feared reckon reckons recall recalls bet"""
 )
 
 # A capital on one of these only opens a sentence.
@@ -60,7 +60,7 @@ NEVER_NAMES = (
         other another such either everyone everybody everything anyone someone something nothing do does did
         yes note please last next former current ex following given using being having members people staff
         thanks effective starting beginning earlier otherwise even only yet sometimes often welcome meet see
-        leadership voters shareholders delegates
+        leadership ownership voters shareholders delegates
         speaking
         monday tuesday wednesday thursday friday saturday sunday"""
     )
