@@ -64,7 +64,7 @@ def main():
     parser.add_argument("data", type=Path)
     parser.add_argument("--workspace", type=Path)
     parser.add_argument(
-        "--bare", metavar="MODEL", help="also score this NLI model with no checks and no title"
+        "--bare", metavar="MODEL", help="also score this NLI model alone, at a threshold of 0.5"
     )
     arguments = parser.parse_args()
     cases = load_cases(arguments.data)
@@ -75,7 +75,8 @@ def main():
         report("code checks", cases, passes(workspace, cases, "offline"))
         report("code checks and supervisor", cases, passes(workspace, cases))
     if arguments.bare:
-        scores = nli.support(arguments.bare, [(case["evidence"], case["claim"]) for case in cases])
+        pairs = [(f"{as_passage(case).context} {case['evidence']}", case["claim"]) for case in cases]
+        scores = nli.support(arguments.bare, pairs)
         report("bare NLI model", cases, [score >= 0.5 for score in scores])
 
 

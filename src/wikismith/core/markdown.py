@@ -126,13 +126,6 @@ def code(text: str) -> str:
     return _escape_prose(text) if not text or text.startswith(_DATAVIEW_PREFIXES) else f"`{text}`"
 
 
-def code_block(text: str) -> str:
-    """A fenced block with no language, so that no plugin runs it."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    lines = _INVISIBLE.sub("", text).splitlines()
-    return "\n".join([fence, *lines, fence])
-
-
 def link(path: str, label: str, anchor: str = "") -> str:
     """A link to the page at `path` (relative to the wiki, with ".md"), or to a claim's anchor in it."""
     target, label = path.removesuffix(".md") + (f"#^{anchor}" if anchor else ""), _label(label)

@@ -118,7 +118,8 @@ def _read(question: _Question, reply: Done[CitedClaims]) -> tuple[list[Claim], t
     excerpt = question.excerpt
     context, lines = excerpt.context, excerpt.lines
     source = " ".join([context, *lines])
-    claims, covered, garbled = [], set(), set()
+    claims, covered = [], set()
+    garbled: set[int] = set()
     for found in reply.result.claims:
         cited = sorted({number - 1 for number in found.sentences})
         if set(cited).isdisjoint(question.wanted):

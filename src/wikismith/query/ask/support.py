@@ -37,7 +37,7 @@ def is_supported(corpus: Corpus, question: Question, ranked: list[Found]) -> boo
     ]
     shares = word_shares(question)
     support = shares @ has * (_WITHOUT_ITS_NAMES + (1 - _WITHOUT_ITS_NAMES) * np.mean(names or [True]))
-    return bool(support >= _SHARE_OF_ONE_WORD / max(np.count_nonzero(shares), 1) ** _FALL_WITH_LENGTH)
+    return bool(support >= _SHARE_OF_ONE_WORD / max(int(np.count_nonzero(shares)), 1) ** _FALL_WITH_LENGTH)
 
 
 def _is_an_ordinary_word(term: Term) -> bool:

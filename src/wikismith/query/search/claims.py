@@ -37,7 +37,8 @@ def claims_of(
         via = paths[step.source] = [*way_here, corpus.sources[step.source].path]
         # In a source that a link led to, what counts is the part of the question that was still open.
         term_weights = (matches.term_weights + step.open_weights) / 2 if step.link else matches.term_weights
-        own = Sentences(*(rows[..., owners == step.source] for rows in sentences))
+        is_own = owners == step.source
+        own = Sentences(sentences.ids[is_own], sentences.has[:, is_own], sentences.near[:, is_own])
         match = weighted(term_weights / best_match, (own.has + own.near) / 2)
         matched = {int(own.ids[at]): float(match[at]) for at in best(match, each + _SPARE_CANDIDATES)}
         candidates = _candidates(corpus, question, step, matched)

@@ -61,7 +61,7 @@ class Corpus:
 
     def owners(self, units: Ids) -> Ids:
         """The source of each unit."""
-        return self._by_slot[units >> PLACE_BITS]
+        return self._by_slot.take(units >> PLACE_BITS)
 
     def title_unit(self, source: int) -> int:
         """The source's other units follow it."""

@@ -154,4 +154,4 @@ def _count_distinct(grouped: Ids) -> int:
 def _without(units: Ids, excluded: Ids) -> Ids:
     if not excluded.size:
         return units
-    return units[excluded[np.minimum(excluded.searchsorted(units), excluded.size - 1)] != units]
+    return units.compress(excluded[np.minimum(excluded.searchsorted(units), excluded.size - 1)] != units)

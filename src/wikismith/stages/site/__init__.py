@@ -47,7 +47,8 @@ def _write_changed(specs: pl.DataFrame, folder: Path, context: Context) -> int:
         wanted = set(missing)
         rows = [row for row, key in enumerate(keys) if key in wanted]
         for start in range(0, len(rows), _FILES_AT_ONCE):
-            jobs = [(folder, *job) for job in specs[rows[start : start + _FILES_AT_ONCE]].iter_rows()]
+            batch = specs[rows[start : start + _FILES_AT_ONCE]]
+            jobs = [(folder, file, spec) for file, spec in batch.iter_rows()]
             workers = context.workspace.settings.run.workers
             written += sum(parallel_map(write_file, jobs, workers=workers, activity="site"))
         return pl.DataFrame({KEY: [_key(folder, *inputs[row]) for row in rows]})

@@ -16,6 +16,7 @@ def health_page(view: View, context: Context) -> str:
     sources = _coverage(view)
     findings = view.read("findings").group_by("severity", "rule", maintain_order=True)
     unread = sources.filter(pl.col("status") != "ok")
+    quoted, length = sources.select("quoted", "length").sum().row(0)
     return fill(
         "health",
         title="Health",
@@ -24,7 +25,7 @@ def health_page(view: View, context: Context) -> str:
             "sources": f"{sources.height:,}",
             "claims": f"{sources['claims'].sum():,}",
             "pages": f"{view.count('pages'):,}",
-            "of the text is quoted": f"{sources['quoted'].sum() / max(sources['length'].sum(), 1):.0%}",
+            "of the text is quoted": f"{quoted / max(length, 1):.0%}",
         },
         findings=findings.agg(count=pl.len(), examples=pl.col("message").head(_LISTED)).to_dicts(),
         least_covered=sources.filter(status="ok").sort("share", "path").head(_LISTED).to_dicts(),

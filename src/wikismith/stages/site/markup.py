@@ -42,7 +42,7 @@ def to_html(markdown: str, root: str) -> str:
 
 
 def _with_callouts(html: str) -> str:
-    closers = []
+    closers: list[str] = []
 
     def tag(found: re.Match[str]) -> str:
         kind, folded, title, end = found.groups()

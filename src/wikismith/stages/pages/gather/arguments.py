@@ -27,7 +27,7 @@ def unnamed_arguments(mentions: pl.DataFrame, claims: pl.DataFrame) -> pl.DataFr
         nearby.join(opinions, on="part", how="semi")
         .with_columns(in_heading=heading.str.contains(name, literal=True))
         .group_by("page", "part")
-        .agg(discussed=pl.any("in_heading") | (pl.len() >= _MENTIONS_THAT_MAKE_ONE))
+        .agg(discussed=pl.col("in_heading").any() | (pl.len() >= _MENTIONS_THAT_MAKE_ONE))
         .filter("discussed")
     )
     found = discussions.join(opinions, on="part").join(mentions, on=["page", "n"], how="anti")
