@@ -118,7 +118,8 @@ def _read(question: _Question, reply: Done[CitedClaims]) -> tuple[list[Claim], t
     excerpt = question.excerpt
     context, lines = excerpt.context, excerpt.lines
     source = " ".join([context, *lines])
-    claims, covered = [], set()
+    claims = []
+    covered: set[int] = set()
     garbled: set[int] = set()
     for found in reply.result.claims:
         cited = sorted({number - 1 for number in found.sentences})
