@@ -100,6 +100,7 @@ def order_shown_by(values: Iterable[str]) -> DateOrder:
 
 def date_in_name(name: str, order: DateOrder = "unknown") -> FoundDate | None:
     """The date in a file's name. A year alone is not one: "rfc-2026" has no date."""
+    name = name.replace("GMT", "   ")  # Zoom joins it to the date
     found = _search(name, [*_SPELLINGS, _COMPACT, _YEAR_MONTH], order) if _HAS_YEAR.search(name) else []
     return found[0] if found else None
 

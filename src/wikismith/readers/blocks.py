@@ -21,6 +21,12 @@ def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
+def person(name: str) -> str:
+    """One spelling for "Byron, Ada" and "Ada Byron (she/her)"."""
+    name = re.sub(r"(?i) \((?:s?he|they) ?/[\w/ ]+\)$", "", name)
+    return " ".join(reversed(name.split(", "))) if re.fullmatch(r"[\w'-]+, [\w'-]+", name) else name
+
+
 def prose(
     kind: BlockKind,
     text: str,

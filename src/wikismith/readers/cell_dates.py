@@ -16,6 +16,7 @@ _MIGHT_BE_A_DAY = re.compile(r"\d[-/._]\d\d?[-/._]\d|\d[\w.]*[- ,].*\d\d|\d年")
 # 10.11.12 and 2024.10.1 are versions more often than days, unless the column says otherwise.
 _LIKE_A_VERSION = re.compile(r"\d+\.\d+\.\d\d?")
 _NAMES_A_DATE = re.compile(r"(?i)date|datum|day|created|updated|published|日")
+_DAY_BEFORE_TIME = re.compile(r"\d\d?/\d\d?/\d{2,4}(?=,? \d\d?:)")
 _LONGEST_DAY = 32  # characters
 
 
@@ -24,7 +25,8 @@ def with_iso_dates(blocks: list[Block], order: DateOrder) -> tuple[list[Block], 
     cells = {cell for block in blocks for cell in block.cells if _might_be_a_day(*cell)}
     if not cells:
         return blocks, ""
-    shown = order_shown_by(value for _, value in cells)
+    timed = (_DAY_BEFORE_TIME.match(value) for block in blocks for _, value in block.cells if ":" in value)
+    shown = order_shown_by({value for _, value in cells} | {match[0] for match in timed if match})
     dates = {cell: parse_date(cell[1], order if shown == "unknown" else shown) for cell in cells}
     days = {cell: (cell[0], date) for cell, date in dates.items() if len(date) == 10 and date != cell[1]}
     unclear = {cell for cell, date in dates.items() if not date and is_ambiguous(cell[1])}

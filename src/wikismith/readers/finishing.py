@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import takewhile
 
 import msgspec
 from msgspec.structs import replace
@@ -21,12 +22,16 @@ _TERMINAL_COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _DATE_KEYS = (
     *("date", "published", "date published", "publish date", "pubdate", "posted", "meeting date", "sent"),
     *("effective date", "effective", "issued", "decided", "datum", "fecha", "日期", "日付", "last updated"),
-    *("updated", "last modified", "modified", "revised", "as of", "created", "created at", "date created"),
+    *("updated", "last modified", "modified", "last edited time", "last edited", "revised", "as of"),
+    *("created", "created at", "created time", "date created"),
 )
 _AUTHOR_KEYS = ("author", "authors", "author(s)", "by", "written by", "from", "created by")
 _URL_KEYS = ("source", "url", "source url", "canonical url", "link")
 _ADDRESS = re.compile(r"\s*<[^<>]*(?:@| at )[^<>]*>")
-_DATELINE = re.compile(r"(?i)(?:(?:last )?(?:published|posted|updated|modified|dated)(?: on)? )?(.{6,40})")
+_DATELINE = re.compile(
+    r"(?i)(?:(?:last )?(?:published|posted|updated|modified|dated|exported)(?: on)? )?(.{6,40})"
+)
+_BYLINE_SEPARATOR = re.compile(r" [|·•] |\n")
 _FIRST_SECTION = re.compile(
     r"(?i)(?:[1I]\.? )?(?:abstract|introduction|summary|(?:table of )?contents)|1\. .*"
 )
@@ -46,7 +51,8 @@ def finish(document: Document, order: DateOrder) -> Document:
     title = squeeze(
         document.title or fields.get("title") or _opening_heading(opening) or fields.get("subject", "")
     )
-    spellings = [document.date, *(fields[key] for key in _DATE_KEYS if key in fields), *_datelines(opening)]
+    dated = _property_rows(opening) | fields
+    spellings = [document.date, *(dated[key] for key in _DATE_KEYS if key in dated), *_datelines(opening)]
     date = ""
     for spelling in spellings:
         if date := parse_date(spelling, order) or find_date(spelling, order):
@@ -105,6 +111,13 @@ def _header(opening: Sequence[Block]) -> list[Block]:
     return [block for block in opening if block.kind == "field"]
 
 
+def _property_rows(opening: Sequence[Block]) -> dict[str, str]:
+    """The rows of a table such as "Field | Value" that opens the document."""
+    top = takewhile(lambda block: block.kind != "paragraph" or len(block.text) < 80, opening)
+    pairs = [block.cells for block in top if block.kind == "row" and len(block.cells) == 2]
+    return {_plain(key): value for (_, key), (_, value) in reversed(pairs)}
+
+
 def _opening_heading(opening: Sequence[Block]) -> str:
     """A heading is the title if no more than a line of text comes before it, and none outranks it."""
     before = 0
@@ -120,13 +133,13 @@ def _opening_heading(opening: Sequence[Block]) -> str:
 
 def _is_alone_at_its_level(heading: Block, opening: Sequence[Block]) -> bool:
     peers = sum(block.kind == "heading" and block.level == heading.level for block in opening)
-    return peers == 1 and not heading.locator.startswith("sheet")
+    names_a_part = heading.locator.startswith(("sheet", "$")) or (heading.level > 2 and "`" in heading.text)
+    return peers == 1 and not names_a_part  # such as a sheet, a JSON key or a function
 
 
 def _datelines(opening: Sequence[Block]) -> list[str]:
-    matches = (
-        _DATELINE.fullmatch(block.text) for block in opening[:4] if block.kind in ("paragraph", "heading")
-    )
+    lines = (block.text for block in opening[:4] if block.kind in ("paragraph", "heading"))
+    matches = (_DATELINE.fullmatch(part) for line in lines for part in _BYLINE_SEPARATOR.split(line))
     return [
         match[1] for match in matches if match and (len(parse_date(match[1])) > 4 or is_ambiguous(match[1]))
     ]

@@ -31,7 +31,7 @@ _BLOCK_TAGS |= {"table", "caption", "tr", "td", "th", "ul", "ol", "blockquote", 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _KINDS: dict[str, BlockKind] = {"ul": "item", "ol": "step", "blockquote": "quote"}
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
-_FOOTNOTE_MARK = re.compile(r"\[[^\[\]]{1,20}\]|[#¶§]")
+_FOOTNOTE_MARK = re.compile(r"\[[^\[\]]{1,20}\]|[#¶§]|↩.?")
 _WIDEST_SPAN = 100
 
 
@@ -133,7 +133,12 @@ def _is_noise(element: HtmlElement) -> bool:
     ):
         return True
     is_mark = element.tag == "sup" or (element.tag == "a" and element.get("href", "").startswith("#"))
-    return is_mark and bool(_FOOTNOTE_MARK.fullmatch(element.text_content().strip()))
+    if not is_mark:
+        return False
+    text = element.text_content().strip()
+    # A raised number is a power, unless it is a link within the page.
+    is_note = text.isdigit() and element.xpath("self::a[sup] | self::sup[a[starts-with(@href, '#')]]")
+    return bool(is_note or _FOOTNOTE_MARK.fullmatch(text))
 
 
 def _own_rows(table: HtmlElement) -> list[HtmlElement]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
+from .interface import MEGABYTE, decode
+
 IGNORE_FILE = ".wikismithignore"
 DEFAULT_IGNORES = (
     ".?*",  # .git, .obsidian, .env, .DS_Store and every other hidden name
@@ -18,6 +20,7 @@ DEFAULT_IGNORES = (
         "*.part",
         "*.partial",
         "*.crdownload",
+        "*.download",
         "Thumbs.db",
         "desktop.ini",
         "__MACOSX",
@@ -56,6 +59,28 @@ def is_ignored(path: str, rules: Iterable[Rules]) -> bool:
     if False in verdicts:
         return verdicts[False]
     return verdicts.get(True, False) or bool(_DEFAULTS.match(path.rstrip("/").rpartition("/")[2]))
+
+
+def archive_rules(gitignores: dict[str, bytes]) -> list[Rules]:
+    """The rules of an archive's .gitignore files, given by path, the outermost first."""
+    return [
+        Rules.parse(path.removesuffix(".gitignore"), lines, from_git=True)
+        for path in sorted(gitignores, key=len)
+        if not ignores_everything(lines := decode(gitignores[path]).split("\n"))
+    ]
+
+
+def is_ignored_in_archive(path: str, rules: list[Rules]) -> bool:
+    return is_ignored_by_default(path) or (bool(rules) and is_ignored(path, rules))
+
+
+def is_gitignore(path: str, size: int) -> bool:
+    return path.rpartition("/")[2] == ".gitignore" and size < MEGABYTE
+
+
+def ignores_everything(lines: list[str]) -> bool:
+    """Such a .gitignore keeps the sources out of git, not out of the wiki."""
+    return not {"*", "/*", "**"}.isdisjoint(map(str.strip, lines))
 
 
 def _is_a_pattern(line: str) -> bool:

@@ -1,6 +1,7 @@
 """JSON and JSON Lines: an object in a list is a row, and a long string is prose."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,9 @@ from .slack_export import parse_messages, read_day
 
 _LONGEST_CELL = 200
 _DEEPEST = 100
+_STRING = r'("(?:[^"\\]|\\.)*+"?)'
+_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[\]}}])", re.DOTALL)
 # Numbers stay as they were written: 1.10 is not 1.1.
 _decode = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=str).raw_decode
 
@@ -19,7 +23,7 @@ _decode = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_c
 def read(file: RawFile) -> Document:
     if (messages := parse_messages(file.text)) and all(each.user or each.subtype for each in messages):
         return read_day(messages)
-    values = list(_values(file.text))
+    values = _lenient_values(file.text)
     if len(values) != 1 or file.suffix in (".jsonl", ".ndjson"):
         return Document(tuple(block for line, value in values for block in _record(value, f"line {line}", 0)))
     top = values[0][1]
@@ -37,6 +41,16 @@ def read(file: RawFile) -> Document:
 
 def _title(top: dict[str, Any]) -> str:
     return next((top[key] for key in ("title", "name") if isinstance(top.get(key), str)), "")[:_LONGEST_CELL]
+
+
+def _lenient_values(text: str) -> list[tuple[int, Any]]:
+    """Settings files such as tsconfig.json have comments and trailing commas."""
+    try:
+        return list(_values(text))
+    except Unreadable:
+        for extra in (_COMMENT, _TRAILING_COMMA):
+            text = extra.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
+        return list(_values(text))
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..core.errors import Refused
 from ..core.workspace import Workspace
-from .ignoring import IGNORE_FILE, Rules, is_ignored
+from .ignoring import IGNORE_FILE, Rules, ignores_everything, is_ignored
 from .interface import MEGABYTE, Skipped, Unreadable, decode, over_limit
 
 
@@ -74,8 +74,7 @@ def _with_rules_of(
 ) -> list[Rules]:
     if ".gitignore" in names:
         lines = _lines(folder / ".gitignore")
-        # raw/.gitignore often says "*" to keep the sources out of git, not out of the wiki.
-        if prefix or not {"*", "/*", "**"} & {line.strip() for line in lines}:
+        if prefix or not ignores_everything(lines):
             rules = [*rules, Rules.parse(prefix, lines, from_git=True)]
     if IGNORE_FILE in names:
         listing.rules.append(Rules.parse(prefix, _lines(folder / IGNORE_FILE)))

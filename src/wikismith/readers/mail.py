@@ -11,14 +11,17 @@ from email.utils import parseaddr
 
 from ..core.dates import find_date, parse_date
 from ..core.documents import Block, Document
-from .blocks import field, squeeze, without_lines
+from .blocks import field, person, squeeze, without_lines
 from .ignoring import is_ignored_by_default
 from .interface import Member, RawFile, Unreadable, decode
 from .mail_body import html_body, text_body
 
-_PREFIXES = re.compile(r"(?i)^(?:\s*(?:re|fwd?|aw|wg|sv|tr)\s*:|\s*\[[^\]]*\](?=\s*\S))+\s*")
+_PREFIXES = re.compile(
+    r"(?i)^(?:\s*(?:re|fwd?|aw|wg|sv|tr|antw|res|回复|答复)\s*[:：]|\s*\[[^\]]*\](?=\s*\S))+\s*"
+)
 _FORWARD = re.compile(r"(?i)(?:\[[^\]]*\]\s*)?(?:fwd?|wg|tr)\s*:")
-_REPLY = re.compile(r"(?i)(?:\[[^\]]*\]\s*)?(?:re|aw|sv)\s*:")
+_REPLY = re.compile(r"(?i)(?:\[[^\]]*\]\s*)?(?:re|aw|sv|antw|res|回复|答复)\s*[:：]")
+_LONGEST_STUB = 400
 _SIGNATURE_TYPES = (
     "application/pgp-signature",
     "application/pkcs7-signature",
@@ -43,7 +46,10 @@ def read(file: RawFile) -> Iterator[Member]:
 def parse(file: RawFile) -> Message:
     # A mail declares the encoding of each part, so it is parsed as bytes, unless an editor saved it anew.
     was_resaved = file.data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")) or b"\0" in file.data[:4]
-    return email.message_from_bytes((file.text.encode() if was_resaved else file.data).lstrip())
+    data = (file.text.encode() if was_resaved else file.data).lstrip()
+    if length := re.match(rb"(\d{1,10}) *\r?\n", data):  # Apple Mail puts its own properties after the mail
+        data = data[length.end() :][: int(length[1])]
+    return email.message_from_bytes(data)
 
 
 def header(message: Message, name: str) -> str:
@@ -71,8 +77,7 @@ def is_reply(message: Message) -> bool:
 def sender(message: Message) -> str:
     written = header(message, "From")
     if named := re.fullmatch(r'"?([^<>"]+?)"? *<[^<>]*>|[^()]+\((.+)\)', written):
-        name = named[1] or named[2]
-        return " ".join(reversed(name.split(", "))) if re.fullmatch(r"[\w'-]+, [\w'-]+", name) else name
+        return person(named[1] or named[2])
     return parseaddr(written)[1] or written
 
 
@@ -125,10 +130,17 @@ def _is_body(part: Message) -> bool:
     return is_text and not part.get_filename() and part.get_content_disposition() != "attachment"
 
 
+def _is_a_stub(part: Message) -> bool:
+    """Some programs put "This message is in HTML" where the plain text should be."""
+    text = part_bytes(part)
+    return len(text) < _LONGEST_STUB and bool(re.search(rb"\bHTML\b|your (?:web )?browser", text))
+
+
 def _bodies(part: Message) -> list[Message]:
     if part.get_content_maintype() != "multipart":
         return [part] if _is_body(part) and part_bytes(part).strip() else []
     found = [_bodies(child) for child in _children(part)]
     if part.get_content_subtype() == "alternative":
-        return next(filter(None, found), [])
+        filled = [bodies for bodies in found if bodies]
+        return next((bodies for bodies in filled if not _is_a_stub(bodies[0])), filled[-1] if filled else [])
     return [body for bodies in found for body in bodies]

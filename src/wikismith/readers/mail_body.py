@@ -1,10 +1,11 @@
 """What a mail's writer added: no quoted earlier messages, and no signature."""
 
 import re
+from itertools import zip_longest
 
 from ..core.dates import find_date
 from ..core.documents import Block
-from .blocks import without_lines
+from .blocks import person, without_lines
 from .plain_text import text_blocks
 
 _ATTRIBUTION = re.compile(
@@ -15,15 +16,32 @@ _ATTRIBUTION = re.compile(
 )
 _EARLIER_HEADERS = re.compile(
     r"^(?:-{2,} ?[\w ]{8,30} ?-{2,}\s*\n|_{10,}\s*\n|Begin forwarded message:\s*\n)?"
-    r"\*?(?:From|Von|De) ?:\*? (?P<sender>.+)\n+(?P<rest>(?:\*?(?:Sent|Date|To|Cc|Subject|"
-    r"Gesendet|An|Betreff|Envoyé|À|Objet) ?:.*(?:\n+|\Z))+)",
+    r"\*?(?:From|Von|De|Da|Van|Från|Fra|От|发件人|差出人)\s?[:：]\*?[ \t]*(?P<sender>\S.*)\n+"
+    r"(?P<rest>(?:\*?(?:Sent|Date|To|Cc|Subject|Importance|Attachments|Reply-To|Gesendet|Datum|An|Betreff|"
+    r"Envoyé|À|Objet|Enviad[oa](?: e[lm])?|Fecha|Para|Ass?unto|Inviato|A|Oggetto|Verzonden|Aan|Onderwerp|"
+    r"Skickat|Sendt|Till?|Ämne|Emne|Отправлено|Кому|Тема|发送时间|收件人|抄送|主题|送信日時|宛先|件名)"
+    r"\s?[:：].*(?:\n+|\Z))+)",
     re.MULTILINE,
 )
 _SIGNATURE = re.compile(
-    r"^(?:-- |--(?=\n(?:.*\n?){0,6}\Z)|Sent from my .{3,30}|-+ next part -+|"
+    r"^(?:-- |--(?=\n(?:.*\n?){0,6}\Z)|Sent from my .{3,30}|Get Outlook for .{3,40}|"
+    r"-+ next part -+|"
     r"-+ ?Original Message ?-+|_{30,})$",
     re.MULTILINE | re.IGNORECASE,
 )
+_CLOSING = re.compile(
+    r"(?i)(?:(?:(?:best|kind|warm) )?(?:regards|wishes)|best|(?:many )?thanks|thank you|cheers|"
+    r"(?:yours )?sincerely|(?:mit freundlichen|viele|beste) grüßen?|cordialement|saludos)[,.!]?(?:\n|$)"
+)
+_LEGAL_NOTICE = re.compile(
+    r"(?i)\b(?:this|the) (?:e-?mail|message|communication)\b.{,200}"
+    r"(?:intended (?:solely|only) for the (?:use|addressee|recipient|named|individual|person)|"
+    r"intended recipient|received (?:it|this \S+) in error)|"
+    r"^(?:caution|warning|external)\b.{,20}this (?:e-?mail|message) (?:originated|came|is) from outside|"
+    r"^if you (?:are not the intended recipient|have received this \S+ in error)"
+)
+_LEFT_BY_OUTLOOK = re.compile(r"(?<=\S)<(?:https?://|mailto:|tel:)[^<>\s]+>|\[cid:[^\]\s]+\]")
+_LONGEST_CARD = 300  # characters
 _QUOTED = re.compile(r"^[ \t]*>.*", re.MULTILINE)
 _QUOTED_HTML = "//blockquote | //*[contains(@class, 'gmail_quote') or contains(@class, 'yahoo_quoted')]"
 _SIGNATURE_HTML = "//*[contains(@class, 'gmail_signature') or contains(@class, 'moz-signature')]"
@@ -36,7 +54,7 @@ def text_body(text: str, speaker: str, date: str, is_reply: bool) -> list[Block]
         own = _own_words(text[: earlier.start()] if earlier else text, is_reply)
         blocks += _said(text_blocks(own), speaker, date)
         if is_reply or not earlier:
-            return blocks
+            return _unsigned(blocks)
         # A forwarded mail is kept, as the words of its own writer.
         speaker, date = _name(earlier["sender"]), find_date(earlier["rest"]) or date
         text = text[earlier.end() :]
@@ -57,10 +75,29 @@ def html_body(markup: str, speaker: str, date: str, is_reply: bool) -> list[Bloc
             speaker, date = _name(earlier["sender"]), find_date(earlier["rest"]) or date
         elif not (is_reply and _ATTRIBUTION.match(block.text)):
             blocks += _said([block], speaker, date)
-    return blocks
+    return _unsigned(blocks)
+
+
+def _unsigned(blocks: list[Block]) -> list[Block]:
+    """Without each writer's "Regards, Ada" and the card below it, and without legal notices."""
+    kept = []
+    signed_by = None
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if closing := _CLOSING.match(block.text):
+            name = block.text[closing.end() :] or (following.text if following else "")
+            if (first := re.match(r"\w+", name)) and first[0].lower() in block.speaker.lower():
+                signed_by = block.speaker
+        is_sentence = block.text.endswith((".", "?", "!")) and len(block.text.split()) > 3
+        is_card = signed_by == block.speaker and block.kind in ("paragraph", "field", "image")
+        is_card = is_card and len(block.text) <= _LONGEST_CARD
+        if not is_card or (is_sentence and not closing) or block.text.startswith(("PS", "P.S")):
+            signed_by = None
+            kept += [] if _LEGAL_NOTICE.search(block.text) else [block]
+    return kept
 
 
 def _own_words(text: str, is_reply: bool) -> str:
+    text = _LEFT_BY_OUTLOOK.sub("", text)
     attribution = _ATTRIBUTION.search(text)
     if attribution and not _QUOTED.search(text, attribution.end()) and is_reply:
         text = text[: attribution.start()]  # what follows is quoted without marks
@@ -76,4 +113,4 @@ def _said(blocks: list[Block], speaker: str, date: str) -> list[Block]:
 
 
 def _name(sender: str) -> str:
-    return re.sub(r"\s*[<\[].*", "", sender).strip('" ') or sender.strip("<> ")
+    return person(re.sub(r"\s*[<\[].*", "", sender).strip('" ')) or sender.strip("<> ")

@@ -1,6 +1,7 @@
 """Markdown, with front matter, tables and Obsidian's additions."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -14,21 +15,33 @@ from .blocks import HARD_BREAK, as_field, code, image, prose, row, squeeze
 from .headers import front_matter
 from .interface import RawFile
 from .markdown_inline import Inline, read_inline, wikilink_rule
+from .tables import GridRow, lists_properties, table_blocks
 
 _LEADING_MARK = re.compile(r"\[[ xX]\] |\[![\w-]+\][-+]? *|\[\^[^\]\s]+\]: *")  # task, callout, footnote
 _TRAILING_MARK = re.compile(r"\s\^[\w-]+$|\s\{#[\w-]+\}$")  # block and heading anchors
 _COMMENT = re.compile(r"%%.*?%%", re.DOTALL)
 _FOOTNOTE_DEFINITION = re.compile(r"^\[\^[^\]\s]+\]: *", re.MULTILINE)
+# Notes and warnings in boxes, as MkDocs and Docusaurus write them. The first group passes over fenced code.
+_INDENTED_BOX = re.compile(
+    r"^(```(?s:.*?)(?:^```|\Z))|^(?:!!!|\?\?\?\+?) \w+(?: \".*\")? *((?:\n(?: {4}.*|\t.*|(?=\n)))*)",
+    re.MULTILINE,
+)
+_BOX_FENCE = re.compile(r"^:{3,}.*\n?", re.MULTILINE)
+_MDX_IMPORT = re.compile(r"^import .* from ['\"].*", re.MULTILINE)
 _LONGEST_LONE_VALUE = 12  # words; "Note: a whole sentence" is prose
 
 
 def read(file: RawFile) -> Document:
     properties, body = front_matter(file.text)
+    if file.suffix == ".mdx":
+        body = _MDX_IMPORT.sub("", body)
     return replace(properties, blocks=(*properties.blocks, *markdown_blocks(body)))
 
 
 def markdown_blocks(text: str) -> list[Block]:
     text = text.replace("\0", "")  # the parser would show each as a replacement character
+    if "!!! " in text or "??? " in text:
+        text = _INDENTED_BOX.sub(lambda box: box[1] or textwrap.dedent(box[2]), text)
     return list(_Walk().blocks(_FOOTNOTE_DEFINITION.sub("", text) if "[^" in text else text))
 
 
@@ -85,6 +98,9 @@ class _Walk:
         return read_inline(_COMMENT.sub("", source), _parser(), self._environment)
 
     def _paragraph(self, source: str, line: int) -> Iterator[Block]:
+        if ":::" in source:
+            line += source.startswith(":::")
+            source = _BOX_FENCE.sub("", source).strip()
         inline = self._inline(source)
         kind = self._containers[-1] if self._containers else "paragraph"
         if kind == "quote" and source.startswith("[!"):
@@ -111,19 +127,22 @@ class _Walk:
         return [] if len(fields) == 1 and is_sentence else fields
 
     def _table(self, tokens: Iterator[Token]) -> Iterator[Block]:
-        names: list[str] | None = None
+        grid: list[GridRow] = []
         cells: list[Inline] = []
         line = 0
         for token in tokens:
             if token.type == "table_close":
-                return
+                break
             if token.type == "tr_open":
                 cells, line = [], token.map[0] + 1 if token.map else 0
             elif token.type == "inline":
                 cells.append(self._inline(token.content))
             elif token.type == "tr_close":
                 values = [squeeze(cell.text) for cell in cells]
-                if names is None:
-                    names = values
-                else:
-                    yield row(names, values, line, links=(link for cell in cells for link in cell.links))
+                grid.append(GridRow(values, line, links=tuple(link for c in cells for link in c.links)))
+        header, *body = grid
+        # Markdown has no table without a header, so people leave it empty or put the first row there.
+        if len(header.values) == 2 and (not any(header.values) or lists_properties(header, body)):
+            yield from table_blocks(grid, has_header=False)
+        else:
+            yield from (row(header.values, each.values, each.line, links=each.links) for each in body)

@@ -21,6 +21,7 @@ _LEFT_OUT = {
     "note",
     "covered-table-cell",
     "desc",
+    "page-number",
     "title",
 }
 _ATTRIBUTES = {"href": "href", "number-columns-spanned": "colspan", "number-rows-spanned": "rowspan"}
@@ -32,6 +33,7 @@ def read(file: RawFile) -> Document:
         if "META-INF/manifest.xml" in names and b"encryption-data" in archive.read("META-INF/manifest.xml"):
             raise Unreadable("encrypted: the file has a password. Save a copy without it.")
         body = xml_part(archive, "content.xml").find("{*}body")
+        _drop_struck_out(body)
         title = xml_part(archive, "meta.xml").findtext(".//{*}title", "") if "meta.xml" in names else ""
     if slides := body.findall("{*}presentation/{*}page"):
         blocks = [
@@ -41,6 +43,19 @@ def read(file: RawFile) -> Document:
         notes = (block for note in body.iterfind(".//{*}note-body") for block in _blocks(note))
         blocks = numbered_paragraphs(_blocks(body)) + without_lines(notes, "footnotes")
     return Document(tuple(blocks), title)
+
+
+def _drop_struck_out(body: Any) -> None:
+    struck = {
+        name
+        for style in body.getparent().iterfind("{*}automatic-styles/{*}style/{*}text-properties")
+        if any(_local(key) == "text-line-through-style" and value != "none" for key, value in style.items())
+        for key, name in style.getparent().items()
+        if _local(key) == "name"
+    }
+    for span in list(body.iter("{*}span")) if struck else ():
+        if any(_local(key) == "style-name" and name in struck for key, name in span.items()):
+            span.clear(keep_tail=True)
 
 
 def _blocks(element: Any) -> list[Block]:

@@ -15,6 +15,7 @@ from .tables import GridRow, table_blocks
 _MARKER = re.compile(r"(?:([•◦▪●○■‣·\uf0a7\uf0b7]) ?|([*–-]) |\(?\d{1,2}[.)] )(?=\s*\S)")
 _SENTENCE_END = re.compile(r"[.!?:。！？؟][\"'”’)\]]*\d{0,2}$")
 _FIRST_SENTENCE = re.compile(r".*?[.!?。](?= [^a-z]|$)")
+_FOOTNOTE_MARK = re.compile(r"(?<=[a-z]{4}\.)\d{1,2}(?= [A-Z]|$)")  # it would hide the end of its sentence
 _SMALL_PRINT = -1  # marks a paragraph's level until `run_on` has passed over it
 _FURTHEST_RUN_ON = 8  # blocks
 
@@ -132,6 +133,7 @@ def _breaks(line: Line, following: Line, leading: float, near: list[Line]) -> bo
 
 def _block(lines: list[Line], body: float, largest: float, known: Container[str], locator: str) -> Block:
     text, size = join_lines([line.text for line in lines], known).strip(), lines[0].size
+    text = _FOOTNOTE_MARK.sub("", text)
     stands_out = size > body * 1.08 or (lines[0].is_bold and size >= body)
     if (
         stands_out

@@ -10,8 +10,9 @@ from ..core.documents import Block, Document
 from .blocks import code, prose
 from .headers import front_matter, header_fields
 from .interface import RawFile
+from .text_tables import table_at
 
-_MARKER = re.compile(r"(\s*)(?:([-*+•◦▪‣·])|\(?\d{1,3}[.)]|(#{1,6})|(>+))\s+(?=\S)")
+_MARKER = re.compile(r"(\s*)(?:([-*+•◦▪‣·])|\(?\d{1,3}[.)]|(#{1,6}|={1,6}(?= +[A-Z][^=\n]*$))|(>+))\s+(?=\S)")
 _RULE = re.compile(r"\s*([-=_*~#]\s?){3,}\s*")
 _TABLE_RULE = re.compile(r"\s*\|?\s*:?-+:?\s*(\|\s*:?-+:?\s*)+\|?\s*")
 _SENTENCE_END = re.compile(r"[.!?:。！？؟।…][\"'”’)\]」]*$")
@@ -73,6 +74,9 @@ def _run(lines: list[str], first: int, width: int) -> Iterator[Block]:
             stop = next((end for end in range(stop, len(lines)) if "|" not in lines[end]), len(lines))
             rows = markdown_blocks("\n".join(lines[at:stop]))
             yield from (replace(row, line=row.line + first + at - 1) for row in rows)
+        elif (table := table_at(lines, at, first))[0]:
+            rows, stop = table
+            yield from rows
         elif line.startswith("```"):
             stop = (
                 next((end for end in range(stop, len(lines)) if lines[end].startswith("```")), len(lines)) + 1
@@ -118,12 +122,18 @@ def with_headings(blocks: list[Block]) -> list[Block]:
         stands_alone = block.kind == "paragraph" or (
             block.kind == "step" and "step" not in (following.kind, blocks[at - 1].kind)
         )
-        if not stands_alone or block.wraps or not _looks_like_a_heading(block.text, 24 if is_title else 12):
+        most_words = 24 if is_title or _is_in_title_case(block.text) else 12
+        if not stands_alone or block.wraps or not _looks_like_a_heading(block.text, most_words):
             continue
         is_prose = len(following.text) > 40 and _SENTENCE_END.search(following.text[-4:])
         if is_title or is_prose or following.kind in ("item", "step", "row"):
             blocks[at] = replace(block, kind="heading", level=1 if is_title else 2)
     return blocks
+
+
+def _is_in_title_case(text: str) -> bool:
+    words = re.findall(r"(?<![\w'’-])[^\W\d_]{5,}", text)
+    return len(words) > 3 and all(word[0].isupper() for word in words)
 
 
 def _looks_like_a_heading(text: str, most_words: int) -> bool:

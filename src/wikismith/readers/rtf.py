@@ -22,7 +22,8 @@ def read(file: RawFile) -> Document:
 
 
 def _blocks(text: str) -> Iterator[Block]:
-    # Each line is a paragraph, and each cell of a table ends in "|".
+    # Each line is a paragraph, and each cell of a table ends in "|", in some programs after a line end.
+    text = text.replace("\n|", "|")
     for is_table, lines in groupby(text.split("\n"), key=lambda line: line.rstrip().endswith("|")):
         if is_table:
             yield from table_blocks(

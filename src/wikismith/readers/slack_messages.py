@@ -30,6 +30,7 @@ class Message(msgspec.Struct):
     user_profile: dict[str, Any] | None = None
     bot_profile: dict[str, Any] | None = None
     attachments: list[dict[str, Any]] | None = None
+    blocks: list[dict[str, Any]] | None = None
 
 
 def user_names(directory: str, messages: list[Message]) -> dict[str, str]:
@@ -68,6 +69,7 @@ def message_blocks(message: Message, names: dict[str, str]) -> Iterator[Block]:
         str(attachment.get("text") or attachment.get("fallback") or "")
         for attachment in message.attachments or ()
     )
+    text = text or "\n".join(_layout_texts(message.blocks))
     for at, part in enumerate(text.split("```")):
         if at % 2:
             yield Block("code", html.unescape(part).strip(), locator=locator, speaker=speaker, date=date)
@@ -76,6 +78,16 @@ def message_blocks(message: Message, names: dict[str, str]) -> Iterator[Block]:
             kind, words, links = _line(line, names)
             if words:
                 yield Block(kind, words, locator=locator, speaker=speaker, date=date, links=links)
+
+
+def _layout_texts(value: object) -> Iterator[str]:
+    """Workflows and apps may post only a layout of sections."""
+    if isinstance(value, list):
+        yield from (text for inner in value for text in _layout_texts(inner))
+    elif isinstance(value, dict) and value.get("type") != "actions":
+        if isinstance(text := value.get("text"), str):
+            yield text
+        yield from _layout_texts([value.get(key) for key in ("text", "fields", "elements")])
 
 
 def _line(source: str, names: dict[str, str]) -> tuple[BlockKind, str, tuple[Link, ...]]:

@@ -4,6 +4,7 @@ import re
 
 from .interface import RawFile, Skipped, Unreadable
 from .registry import FORMATS, format_for
+from .transcript import is_timed_text
 
 _SIGNATURES = {
     "pdf": rb"(?:\xef\xbb\xbf|\s)*%PDF-",
@@ -30,9 +31,14 @@ _TEXT_SIGNATURES = {
     "transcript": re.compile(r"WEBVTT|\d+ *\n\d+:\d\d:\d\d[,.]\d+ +--> "),
     "mbox": re.compile(r"From \S.*\d\d:\d\d.*\n[\w-]+:"),
     "mhtml": re.compile(rf"(?i){_HEADERS}(?:snapshot-content-location:|subject: exported from confluence)"),
-    "mail": re.compile(rf"(?i){_HEADERS}(?:mime-version|message-id|received|return-path):"),
+    "mail": re.compile(rf"(?i)(?:\d+ *\n)?{_HEADERS}(?:mime-version|message-id|received|return-path):"),
     "notebook": re.compile(r'\{\s*"cells"\s*:\s*\['),
 }
+_BUILD_FILE = re.compile(  # a Dockerfile or a Makefile
+    r"^FROM \S+(?s:.*?)^(?:RUN|COPY|CMD|ENTRYPOINT) |^\.PHONY ?:|^[a-z][\w./-]*:[^\n.]*\n\t[a-z@$.]",
+    re.MULTILINE,
+)
+_MAIL_IN_TEXT = re.compile(r"^From:.+\n(?:Sent|Date):.+\n(?:(?:To|Cc):.+\n)*Subject:", re.MULTILINE)
 _JSON = re.compile(r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
 _MARKDOWN = re.compile(r"^#{1,6} \S|^```|\]\(\S+\)|\[\[\w|\*\*\w[^*\n]*\*\*", re.MULTILINE)
 _RESTRUCTURED = re.compile(r"^\.\. [\w-]+::|``\w[^`\n]*``(?!`)|:\w+:`\w", re.MULTILINE)
@@ -45,9 +51,11 @@ _SAVE_AS = {
     **dict.fromkeys((".7z", ".rar"), "zip"),
     **dict.fromkeys((".heic", ".avif", ".svg"), "PNG or JPEG"),
     **dict.fromkeys((".mp3", ".mp4", ".m4a", ".mov", ".wav", ".webm"), "a VTT or SRT transcript"),
-    ".numbers": "XLSX",
+    **dict.fromkeys((".numbers", ".gsheet"), "XLSX"),
+    **dict.fromkeys((".gdoc", ".gslides", ".url", ".webloc"), "DOCX or PDF; this file is only a link"),
 }
 _NO_KNOWLEDGE = {".svg", ".css", ".scss", ".map", ".jar", ".whl", ".apk", ".key", ".pages", ".numbers", ".ps"}
+_NO_KNOWLEDGE |= {".gdoc", ".gsheet", ".gslides", ".url", ".webloc", ".excalidraw"}
 _SAMPLE = 8192
 
 
@@ -82,8 +90,16 @@ def _text_format(file: RawFile, sample: str, named: str) -> str:
     is_misnamed = bool(named and FORMATS[named].is_binary)
     if named and named != "text" and not is_misnamed:
         return named
+    if not named and (sample.startswith("#!/") or _BUILD_FILE.search(sample)):
+        return "code" if sample.startswith("#!/") else "config"
+    if not is_misnamed and sample.startswith("<?xml "):
+        return "config"
     if _JSON.match(sample) and file.text.rstrip().endswith(("}", "]")):
         return "json"
+    if sample.startswith("From:") and len(_MAIL_IN_TEXT.findall(sample)) > 1:
+        return "mail thread"
+    if is_timed_text(sample):
+        return "transcript"
     if _is_delimited(sample):
         return "csv"
     if is_misnamed and not (len(sample.split()) > 4 and re.search(r"[.。!?]\s*$|\n.", sample)):
@@ -119,8 +135,11 @@ def _inside_ole(file: RawFile) -> str:
 
     if has_stream("EncryptedPackage"):
         raise Unreadable("encrypted: the file has a password. Save a copy without it.")
-    if has_stream("Workbook") and not has_stream("WordDocument") and file.suffix not in _SAVE_AS:
+    is_workbook = has_stream("Workbook") or has_stream("Book")
+    if is_workbook and not has_stream("WordDocument") and file.suffix not in _SAVE_AS:
         return "spreadsheet"
+    if file.suffix == ".xls" and not has_stream("WordDocument"):  # the list of streams is often at the end
+        raise Unreadable("truncated: the end of the file is missing or damaged. Copy it again.")
     advice = _SAVE_AS.get(file.suffix, "DOCX, PPTX or PDF")
     raise Skipped(f"unsupported: an older binary Office format. Save it as {advice}.")
 

@@ -11,6 +11,7 @@ from ..core.documents import Block, Document
 from .blocks import code
 from .interface import RawFile, Skipped
 from .plain_text import text_blocks
+from .registry import format_for
 
 NOTHING_DOCUMENTED = "empty: the code has no documentation and no declarations."
 _DECLARATION = re.compile(
@@ -20,7 +21,8 @@ _DECLARATION = re.compile(
 _COMMENT_MARKS = re.compile(
     r'^[ \t]*(?:/\*+!?|//[/!]?|\*(?!/)|#+|--|"""|<#) ?|\s*(?:\*+/|"""|#>)\s*$', re.MULTILINE
 )
-_BOILERPLATE = re.compile(r"(?i)copyright|spdx-|licen[sc]ed? under|eslint|do not edit|^!/")
+_BOILERPLATE = re.compile(r"(?i)copyright|spdx-|licen[sc]ed? under|eslint|do not edit")
+_SURE_SUFFIX = {".r": ".R", ".pl": ".perl", ".pm": ".perl"}  # pygments knows other languages by the first
 _LONGEST_SIGNATURE = 300
 
 
@@ -33,7 +35,9 @@ def read(file: RawFile) -> Document:
 
 def _comment_lines(file: RawFile) -> set[int]:
     """The lines that hold a comment and nothing else."""
-    lexer = get_lexer_for_filename("source" + {".r": ".R"}.get(file.suffix, file.suffix), stripnl=False)
+    # A script that only its first line names has comments like a shell's.
+    suffix = file.suffix if format_for(file.suffix) else ".sh"
+    lexer = get_lexer_for_filename("source" + _SURE_SUFFIX.get(suffix, suffix), stripnl=False)
     commented, coded, line = set[int](), set[int](), 1
     for kind, text in lexer.get_tokens(file.text):
         if text.strip():
@@ -61,7 +65,7 @@ def _blocks(text: str, comment_lines: set[int]) -> Iterator[Block]:
         )
         if declares or (is_documentation and "(" in line):
             yield code(line.strip().rstrip("{ ")[:_LONGEST_SIGNATURE], number)
-        words = _COMMENT_MARKS.sub("", "\n".join(comment))
+        words = _COMMENT_MARKS.sub("", "\n".join("" if each.startswith("#!") else each for each in comment))
         if is_documentation and not _BOILERPLATE.search(words):
             yield from (replace(b, line=b.line + number - len(comment) - 1) for b in text_blocks(words))
         if not line.lstrip().startswith(

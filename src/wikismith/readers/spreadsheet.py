@@ -9,6 +9,8 @@ from .blocks import squeeze
 from .interface import RawFile, Unreadable
 from .tables import GridRow, sheet_blocks
 
+Merge = tuple[tuple[int, int], tuple[int, int]]  # the first and last cell, as row and column from 0
+
 
 def read(file: RawFile) -> Document:
     import python_calamine as calamine
@@ -20,14 +22,14 @@ def read(file: RawFile) -> Document:
     blocks: list[Block] = []
     for sheet in workbook.sheets_metadata:
         if sheet.visible == calamine.SheetVisibleEnum.Visible:
-            rows = workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-            blocks += named_sheet(sheet.name, ([cell_text(value) for value in row] for row in rows))
+            cells = workbook.get_sheet_by_name(sheet.name)
+            rows = ([cell_text(value) for value in row] for row in cells.to_python(skip_empty_area=False))
+            blocks += named_sheet(sheet.name, rows, cells.merged_cell_ranges or ())
     return Document(tuple(blocks))
 
 
-def named_sheet(name: str, rows: Iterable[list[str]]) -> Iterator[Block]:
-    grid = (GridRow(values, locator=f"sheet {name}, row {number}") for number, values in enumerate(rows, 1))
-    blocks = list(sheet_blocks(grid, title_level=3))
+def named_sheet(name: str, rows: Iterable[list[str]], merges: Iterable[Merge]) -> Iterator[Block]:
+    blocks = list(sheet_blocks(_grid(name, rows, merges), title_level=3))
     if blocks and name.rstrip(" 0123456789").lower() not in (
         "sheet",
         "tabelle",
@@ -38,6 +40,17 @@ def named_sheet(name: str, rows: Iterable[list[str]]) -> Iterator[Block]:
     ):
         yield Block("heading", name, level=2, locator=f"sheet {name}")
     yield from blocks
+
+
+def _grid(name: str, rows: Iterable[list[str]], merges: Iterable[Merge]) -> Iterator[GridRow]:
+    last_rows = {start: end[0] for start, end in merges if end[0] > start[0]}
+    reaching: list[tuple[int, str, int]] = []  # column, value, last row
+    for at, values in enumerate(rows):
+        reaching = [cell for cell in reaching if cell[2] >= at]
+        yield GridRow(values, locator=f"sheet {name}, row {at + 1}", merged=tuple(c[:2] for c in reaching))
+        for column, value in enumerate(values if last_rows else ()):
+            if (at, column) in last_rows:
+                reaching.append((column, value, last_rows[at, column]))
 
 
 def cell_text(value: object) -> str:

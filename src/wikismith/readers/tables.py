@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ..core.dates import parse_date
 from ..core.documents import Block, Link
 from .blocks import field, row
 
@@ -14,6 +15,11 @@ _NUMBER = re.compile(r"[-+(]?[$€£¥]?[\d.,' ]*\d\s?[%)]?")
 _FIGURE = re.compile(r"[-+($€£¥]*\d[-\d.,:/ %)]*")
 _NO_VALUE = re.compile(r"(?i)n/?a|tb[cd]|none|null|unknown|[-–—?]|total")
 _YEAR = re.compile(r"(19|20)\d\d")
+_PROPERTY = re.compile(
+    r"(?i)(?:\w+ )?(title|name|owner|authors?|date|status|version|updated|created|approved by|"
+    r"reviewers?|attendees|subject|project|department|location):?"
+)
+_VALUE_COLUMN = re.compile(r"(?i)value|description|meaning|type|details?|notes?|example")
 _LOOK_AHEAD = 50
 
 
@@ -22,6 +28,7 @@ class GridRow(NamedTuple):
     line: int = 0
     locator: str = ""
     links: tuple[Link, ...] = ()
+    merged: tuple[tuple[int, str], ...] = ()  # by column, the values of cells that reach down into this row
 
 
 def table_blocks(
@@ -46,18 +53,15 @@ def table_blocks(
         yield replace(text, kind="heading", level=title_level) if title_level and not at else text
     header, body = opening[first], opening[first + 1 :]
     if has_header is None:
-        has_header = bool(body) and _could_be_names(header.values)
+        has_header = bool(body) and _could_be_names(header.values) and not _is_data(header, body)
     if not has_header or not body:
         yield from map(_unnamed, chain([header], body, filled))
         return
     for each in chain(body, filled):
         if each.values != header.values:
             is_note = usual > 2 and _width(each) == 1 and len(each.values[_indent(each)]) > 60
-            yield (
-                _text(each)
-                if is_note
-                else row(header.values, each.values, each.line, each.locator, each.links)
-            )
+            values = _with_merged(each)
+            yield _text(each) if is_note else row(header.values, values, each.line, each.locator, each.links)
 
 
 def sheet_blocks(rows: Iterable[GridRow], title_level: int) -> Iterator[Block]:
@@ -127,6 +131,34 @@ def _could_be_names(values: list[str]) -> bool:
     filled = [value for value in values if value]
     numbers = sum(bool(_NUMBER.fullmatch(value)) and not _YEAR.fullmatch(value) for value in filled)
     return numbers * 2 < len(filled) and not filled[0].endswith(":") and max(map(len, filled)) < 300
+
+
+def _is_data(first: GridRow, body: list[GridRow]) -> bool:
+    """A day above a day is no column name."""
+    pairs = zip(first.values, body[0].values, strict=False)
+    if any(
+        len(parse_date(upper, "day-first")) == len(parse_date(lower, "day-first")) == 10
+        for upper, lower in pairs
+    ):
+        return True
+    return lists_properties(first, body)
+
+
+def lists_properties(first: GridRow, body: list[GridRow]) -> bool:
+    """Whether two columns are a box of properties, with "Owner | Ann" where a header would be."""
+    if any(not 0 < _width(each) <= 2 for each in (first, *body)) or _VALUE_COLUMN.fullmatch(first.values[-1]):
+        return False
+    keys = [_PROPERTY.fullmatch(each.values[_indent(each)]) for each in (first, *body)]
+    known = {key[1].lower() for key in keys if key}
+    return bool(keys[0]) and not _PROPERTY.fullmatch(first.values[-1]) and len(known) > max(1, len(keys) / 3)
+
+
+def _with_merged(each: GridRow) -> list[str]:
+    values = each.values.copy() if each.merged else each.values
+    for column, value in each.merged:
+        values += [""] * (column + 1 - len(values))
+        values[column] = value
+    return values
 
 
 def _text(each: GridRow) -> Block:

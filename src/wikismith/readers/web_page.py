@@ -17,7 +17,8 @@ _EXPORTED_CONTENT = (
 _CHROME_ROLES = {"navigation", "banner", "contentinfo", "search", "dialog", "menu", "complementary"}
 _CHROME_NAMES = re.compile(
     r"(?:^|\s)(?:site-|page-|mw-)?(?:nav|navbar|navbox|navigation|menu|sidebar|breadcrumbs?|footer|toc|toc-macro|editsection|"
-    r"cookies?(?:[-_]\w+)?|consent|share|social|related(?:-\w+)?|newsletter|advert\w*|ads?|sr-only|skip-link|table_of_contents)(?:\s|$)",
+    r"cookies?(?:[-_]\w+)?|consent|share|social|related(?:-\w+)?|newsletter|advert\w*|ads?|sr-only|skip-link|"
+    r"expand-control|table_of_contents)(?:\s|$)",
     re.IGNORECASE,
 )
 _DATE_NAMES = (

@@ -8,7 +8,9 @@ from ..core.documents import Block, BlockKind, Document
 from .blocks import as_field, prose, squeeze, without_lines
 from .interface import RawFile
 from .office import element_blocks, partition
+from .office_variants import ordinary
 from .transcript import TIMING, Cue, timing_of, turns
+from .word_markup import as_shown
 from .zip_archive import open_zip, xml_part
 
 _SPEAKER_AND_TIME = re.compile(r"(\S.{0,60}?)\s{2,}(?:(\d+):)?(\d+):(\d\d)\s*")
@@ -17,7 +19,9 @@ _HEADER_WITHIN = 10  # paragraphs from the top
 
 
 def read(file: RawFile) -> Document:
-    elements = [each for each in partition(file.data, "docx") if each.category not in ("Header", "Footer")]
+    data, bold_lines = as_shown(ordinary(file.data))
+    elements = [each for each in partition(data, "docx") if each.category not in ("Header", "Footer")]
+    is_styled = any(element.category == "Title" for element in elements)
     blocks: list[Block] = []
     cues: list[Cue] = []
     for number, element in enumerate(elements, 1):
@@ -26,6 +30,8 @@ def read(file: RawFile) -> Document:
             continue
         blocks += turns(cues)
         cues = []
+        if element.category != "Table" and element.text.strip() in bold_lines and not is_styled:
+            element.category, element.metadata.category_depth = "Title", int(number > 1)
         page = element.metadata.page_number
         blocks += _blocks(
             element, f"page {page}" if page else f"paragraph {number}", number <= _HEADER_WITHIN

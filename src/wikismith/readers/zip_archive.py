@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from .ignoring import is_ignored_by_default
+from .ignoring import archive_rules, is_gitignore, is_ignored_in_archive
 from .interface import MEGABYTE, Member, RawFile, Unreadable, over_limit
 from .tar_archive import LINK_IN_ARCHIVE
 
@@ -36,9 +36,11 @@ def xml_part(archive: zipfile.ZipFile, name: str) -> Any:
 
 def read(file: RawFile) -> Iterator[Member]:
     with open_zip(file) as archive:
-        for entry in archive.infolist():
-            name = _name(entry)
-            if not entry.is_dir() and not is_ignored_by_default(name):
+        entries = [(_name(entry), entry) for entry in archive.infolist() if not entry.is_dir()]
+        found = {name: _content(archive, e, file) for name, e in entries if is_gitignore(name, e.file_size)}
+        rules = archive_rules({name: data for name, data in found.items() if isinstance(data, bytes)})
+        for name, entry in entries:
+            if not is_ignored_in_archive(name, rules):
                 yield Member(name, _content(archive, entry, file))
 
 
