@@ -67,7 +67,9 @@ Kit Lowe became president of Stark in 2019. The payroll service switched from Sy
         Wes Yard maintains Relay. Xia Zorn maintains Beacon. Halden is owned by Corvid.
         Norbank is owned by Orbis. Brightwell is based in Bath. Fizzco is based in Hull.
         Widget costs $20 per month. Gadget costs $20 a month. Sprocket costs $20/month.
-        Project Tern is on hold.""".replace("\n        ", "\n\n"),
+        Project Tern is on hold. Liam Ash lives in Perth. Mona Bell plays for Arden.
+        Nettle's database is MySQL. Nettle uses Redis. Juniper is based in Derby.
+        Opal runs on Oracle.""".replace("\n        ", "\n\n"),
     ),
     "after.md": dated(
         "2024-05-01",
@@ -76,7 +78,9 @@ Kit Lowe became president of Stark in 2019. The payroll service switched from Sy
         Relay is now maintained by Abe Cole. Beacon is now also maintained by Abe Cole.
         Tessel acquired Halden in 2023. Tessel acquired Norbank in 2015. Brightwell has relocated to York.
         Fizzco moved to Slack. Widget costs $200 per year. Gadget now costs $25.
-        Sprocket costs 20 dollars per month. Project Tern is paused.""".replace("\n        ", "\n\n"),
+        Sprocket costs 20 dollars per month. Project Tern is paused. Liam Ash moved to Hobart.
+        Mona Bell plays for England. Nettle's database is now MariaDB. Juniper moved to Hull.
+        Opal has moved off Oracle and now runs on SQLite.""".replace("\n        ", "\n\n"),
     ),
     "june.md": dated("2025-06-05", "Val Wynn is the CEO of Cyberdyne."),
 }
@@ -150,6 +154,11 @@ def test_a_holder_can_return(cases):
         ("Widget", "price", "$20 per month,$200 per year", "", ""),
         ("Gadget", "price", "$25", "$20 a month", ""),
         ("Sprocket", "price", "$20/month", "", ""),
+        ("Liam Ash", "lives_in", "Hobart", "Perth", ""),
+        ("Mona Bell", "plays_for", "Arden,England", "", ""),
+        ("Nettle", "uses", "MariaDB,Redis", "MySQL", ""),
+        ("Juniper", "headquarters", "Hull", "Derby", ""),
+        ("Opal", "uses", "SQLite", "Oracle", ""),
         ("Project Tern", "status", "on hold", "", ""),
     ],
 )

@@ -66,6 +66,7 @@ FORMS = {
         "Billing replaced MySQL with PostgreSQL.",
         "Billing now uses PostgreSQL instead of MySQL.",
         "We replaced MySQL with PostgreSQL in Billing.",
+        "The team replaced MySQL with PostgreSQL in Billing.",
         "PostgreSQL replaced MySQL in Billing.",
         "As planned, Billing migrated from MySQL to PostgreSQL.",
     ],
@@ -189,6 +190,8 @@ FORMS = {
         "Ownership of Billing has moved to the Payments team.",
         "The Payments team took over ownership of Billing.",
     ],
+    "Billing | on_call_lead | Jane Doe": ["The on-call lead for Billing is Jane Doe."],
+    "Lorne | capital | Brae | from 2024": ["Brae became the capital of Lorne in 2024."],
     "Rovers | manager | Jane Doe": ["Jane Doe manages Rovers.", "Rovers is managed by Jane Doe."],
     "Jane Doe | joined | Acme | from 2025-05 | replaces Acme": ["Jane Doe left Acme in May."],
     "ADR-3 | supersedes | ADR-1": ["ADR-3 supersedes ADR-1.", "ADR-1 was superseded by ADR-3."],
@@ -243,6 +246,8 @@ NOTHING = [
     "A copy of Billing uses MySQL.",
     "Acme has 12 employees in Leeds.",
     "Acme has two options.",
+    "Jane Doe is the CEO of Leeds startup Acme.",
+    "Billing migrated from MySQL to PostgreSQL in staging only.",
     "Critics contend that Acme is owned by Globex.",
     "Word is that Jane Doe is the CEO of Acme.",
     "Our goal is that Billing is owned by Payments.",
@@ -287,6 +292,7 @@ def test_each_clause_has_its_own_subject_and_time():
     [
         "Jane Doe, a managing director at Acme, spoke.",
         "Jane Doe is a team lead at Acme.",
+        "Jane Doe joined Acme as a designer.",
         "Jane Doe, Project Manager at Acme, spoke.",
     ],
 )

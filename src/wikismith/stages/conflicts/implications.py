@@ -17,6 +17,7 @@ _MEANINGS = [
     "written_in",
     *_VAGUE,
 ]
+_OF_PLACES = ("headquarters", "office_in", "lives_in", "located_in", "birthplace", "capital")
 _IN_FORCE = ["accepted", "active", "approved", "adopted", "current", "in force"]
 _NOT_IN_FORCE = ["draft", "proposed", "rejected", "withdrawn", "deferred"]
 
@@ -43,12 +44,15 @@ def made_specific(triples: pl.DataFrame) -> pl.DataFrame:
     to_a_team = has("plays_for") & ((predicate != "moved_to") | pl.col("replaced").is_not_null())
     likeliest = pl.min_horizontal(old, new).cast(pl.String)
     switched = (predicate == "uses") & (old == "plays_for")
-    # "Moved to" may name a vendor or a team, but "relocated to" names a place.
-    relocated = (predicate == "moved_to") & pl.col("statement").str.contains(r"\brelocate[sd]\b")
+    # "Moved to" may name a vendor or an employer, but "relocated to" names a place.
+    places = triples.filter(predicate.is_in(_OF_PLACES))["value"].implode()
+    to_a_place = pl.col("statement").str.contains(r"\brelocate[sd]\b") | pl.col("value").is_in(places)
+    relocated = (predicate == "moved_to") & to_a_place
+    moved_house = (predicate == "moved_to") & ~has("plays_for") & ~has("works_for")
     meant = (
         pl.when(relocated & has("headquarters"))
         .then(pl.lit("headquarters"))
-        .when(relocated & has("lives_in"))
+        .when((relocated | moved_house) & has("lives_in"))
         .then(pl.lit("lives_in"))
         .when(
             (predicate.is_in(_VAGUE) | switched)

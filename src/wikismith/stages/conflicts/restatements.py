@@ -12,6 +12,7 @@ _CHANGED = (
 _ADDED = r"\b(?:also|too|as well|partly|additionally|jointly)\b"
 # These can hold several values, but "is now maintained by" gives all of them.
 _RESTATED_WHOLE = ("maintainer", "operator", "written_in")
+_ITS_DATABASE = r"['’]s (?:\w+ )?database is |\bdatabase (?:of|for) .+ is "
 _ITS_OWN = ("claim_id", "row", "witness", "rank", "date", "start", "at")
 
 
@@ -25,6 +26,7 @@ def with_restated_values(triples: pl.DataFrame, vocabulary: Vocabulary) -> pl.Da
         if name not in vocabulary and vocabulary[name].holds == "many" and not name.startswith(FORMER)
     ]
     eligible = predicate.is_in(_RESTATED_WHOLE) | (predicate.is_in(coined) & (pl.col("model") == "offline"))
+    eligible |= (predicate == "uses") & statement.str.contains(_ITS_DATABASE)
     numbered = triples.with_row_index("number")
     held = numbered.filter(
         eligible, pl.col("at").is_not_null(), pl.col("value").ne_missing(pl.col("replaced"))

@@ -35,7 +35,7 @@ _COUNT = re.compile(
 _STOPPED = "deprecated|retired|cancell?ed|discontinued|decommissioned|archived|paused|shut down"
 STATES = (
     f"{_STOPPED}|suspended|on hold|active|inactive|completed?|live"
-    "|in (?:alpha|beta|development|progress|production)|generally available|on track|at risk"
+    "|in (?:alpha|beta|development|progress|production)|generally available|on track|at risk|behind schedule"
 )
 _STATUS = re.compile(
     rf"(?:(?:is|are|has been|remains) |was (?={_STOPPED})|(?:was|has been) put (?=on hold))({STATES}) [.;] "
@@ -64,7 +64,7 @@ _OWNED = [
 _VALUE = re.compile(rf"N (?=[.,;] |and |$)|{NUMBER} (?:[a-z]+ ){{0,4}}?{_END}")
 _SHORT_VALUE = re.compile(r"(?:\S+ ){1,3}?(?=[.,;] |$)")
 _IS_THE = re.compile(
-    rf"(?:is|was) (?:(?:the|an?) {_NOUN}of (?P<of>N) (?=[.,;]|and |in |from |since |$)"
+    rf"(?:is|was|became) (?:(?:the|an?) {_NOUN}of (?P<of>N) (?=[.,;]|and |in |from |since |$)"
     r"|(?P<owner>N) 's (?P<owned>(?:[a-z-]+ ){1,2}?)(?=[.,;]))"
 )
 _NOT_ATTRIBUTES = words(
@@ -74,7 +74,7 @@ _NOT_COUNTED = words(
     "options choices ways reasons problems issues questions things goals advantages drawbacks days weeks"
 )
 _UNSAID = words("current new present official primary main")
-OPENING_WORDS = frozenset(_DATED) | BE | words("has have employs costs sells retails")
+OPENING_WORDS = frozenset(_DATED) | BE | words("became has have employs costs sells retails")
 CUES = OPENING_WORDS | _MOVES_A_NUMBER | {"changed", "status"}
 
 
@@ -128,7 +128,7 @@ def _said_of_subject(outline: Outline, verb: int) -> Iterator[Triple]:
         several = (
             noun in built_in_vocabulary() and built_in_vocabulary()[noun].holds != "one" if noun else False
         )
-        if noun and (several or not rest.startswith(("is a", "was a"))):
+        if noun and (several or not rest.startswith(("is a", "was a", "became a"))):
             noun = "plays_for" if noun in ("team", "club") else noun
             facts.append((spelled(found, "of" if found["of"] else "owner"), noun, name))
     end = verb + (found[0].count(" ") if found else 1)

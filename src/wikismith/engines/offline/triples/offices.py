@@ -146,14 +146,17 @@ def _triples(outline: Outline, post: Post, holder: int, manner: Manner, link: in
                 yield Triple(name, "role", title, time.start, time.end)
             continue
         predicate = built_in_vocabulary()[title.lower().removesuffix(" of the board")]
-        if predicate.name in ("founder", "designer", "architect") or (past and predicate.name == "director"):
+        employed = "at" in outline.words[post.start : post.end] or post.owner is None
+        by_trade = employed and predicate.name in ("designer", "architect")
+        made_it = predicate.name in ("founder", "designer", "architect") and not by_trade
+        if made_it or (past and predicate.name == "director"):
             yield Triple(organisation, predicate.name, name)
         elif past and not time.end:
             yield Triple(organisation, FORMER + predicate.name, name)
-        elif predicate.holds == "one" and post.is_one_of_several(outline, predicate.name):
+        elif by_trade or (predicate.holds == "one" and post.is_one_of_several(outline, predicate.name)):
             if manner != "leaves":
                 yield Triple(name, "role", title, time.start, time.end)
-                if "at" in outline.words[post.start : post.end]:
+                if employed:
                     yield Triple(name, "works_for", organisation, time.start, time.end)
         else:
             yield Triple(organisation, predicate.name, name, time.start, time.end, replaces)

@@ -18,6 +18,10 @@ _NEUTRAL = words(
 )
 _APPOINTED = words("appointed elected named")
 _WRAPPERS = words("office post role position job title duties seat mantle responsibilities powers")
+# The name before one of these only describes it: "the CEO of Leeds startup Acme".
+_NAMED_AFTER = words(
+    "division unit operations branch office subsidiary committee group fan startup company firm giant maker"
+)
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 # Where the organisation is named apart from the title. Each pattern ends just before its name.
 _APPOINTS = (
@@ -89,22 +93,8 @@ def _extend_right(outline: Outline, post: Post) -> bool:
         if outline.between(post.end - 2, post.end + 2) == "of N at N ":
             post.titles[-1] += f" of {outline.texts[post.owner]}"
             post.owner, post.end = post.end + 1, post.end + 2
-        return outline.at(post.end) not in ("'s", "O") and not _modifies_a_noun(outline.at(post.end))
+        return outline.at(post.end) not in ("'s", "O") and outline.at(post.end) not in _NAMED_AFTER
     return outline.at(post.end) not in ("of", "'s", "-")
-
-
-def _modifies_a_noun(word: str) -> bool:
-    return word in (
-        "division",
-        "unit",
-        "operations",
-        "branch",
-        "office",
-        "subsidiary",
-        "committee",
-        "group",
-        "fan",
-    )
 
 
 def _extend_left(outline: Outline, post: Post) -> None:

@@ -244,7 +244,7 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
     "end": [
         ("stopped", "using X", "uses"),
         ("dropped abandoned", "X(?= [.,;])", "uses"),
-        (_MIGRATES + " moved", "(?:away from|off) X(?= [.,;])", "uses"),
+        (_MIGRATES + " moved", "(?:away from|off) X(?= [.,;]| and (?!N ))", "uses"),
         ("left quit", "X(?= [.,;])", "joined"),
         ("withdrew resigned", "from X(?= [.,;])", "joined"),
     ],

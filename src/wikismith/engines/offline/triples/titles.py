@@ -67,4 +67,6 @@ def _stands_alone(tokens: list[str], lowered: list[str], start: int, at: int) ->
 def _modifies(token: str, lowered: str) -> bool:
     if lowered in _MODIFIERS:
         return True
+    if "-" in token:  # "on-call lead" is a post, but "long-serving chair" is the chair
+        return token.islower() and not token.endswith(("ed", "ing", "-time", "-term", "-old", "-be"))
     return token.isalpha() and token.islower() and lowered not in _ENDS_A_TITLE and not token.endswith("ed")

@@ -30,6 +30,10 @@ _IN_THE_PAST = {
     "leader": "former_leader",
     "chair": "former_chair",
 }
+_OURSELVES = words("we team")
+_IN_PART = re.compile(
+    r"(?:only )?(?:in|on|for) (?:the |its |our )?(?:staging|testing|tests?|development|a trial) "
+)
 _NEED_BE = words("a an with on in one under part members signed registered")
 
 
@@ -38,7 +42,7 @@ def verb_triples(outline: Outline) -> Iterator[Triple]:
         if word not in RULES:
             continue
         rest = outline.between(verb + 1)
-        ours = "we" in outline.words[max(0, verb - 2) : verb]
+        ours = not _OURSELVES.isdisjoint(outline.words[max(0, verb - 2) : verb])
         rules = (rule for rule in RULES[word] if ours or "ours" not in rule.pattern.groupindex)
         matches = [(rule, found) for rule in rules if (found := rule.pattern.match(rest))]
         # The longest form wins: "left A for B" is not "left A".
@@ -81,6 +85,8 @@ def _apply(outline: Outline, verb: int, rule: Rule, found: re.Match[str]) -> Ite
             return
         subjects = names("subject")
     replaced = [outline.texts[place] for place in names("replaces")]
+    if replaced and _IN_PART.match(outline.between(end)):
+        return
     if rule.predicate == "~uses" and any(map(may_be_a_person, replaced)):
         return
     if not _are_the_right_kind(rule, word, [outline.texts[place] for place in (*subjects, *objects)]):
