@@ -35,12 +35,14 @@ def serve(view: View, claims: pl.DataFrame, stalled: pl.DataFrame, stand_ins: li
     usable = revisions.filter("usable").select(
         "revision_id", "first_seen", earlier=pl.col("age") > pl.col("served_age")
     )
-    claims = usable.join(claims, on="revision_id", maintain_order="left_right")
-    learned = claims.group_by("claim_id").agg(learned_at=pl.col("first_seen").min()).sort("claim_id")
+    # Only row numbers are joined and filtered, since each copy of all claims takes much memory.
+    rows = claims.select("revision_id", "claim_id", "status").with_row_index()
+    rows = usable.join(rows, on="revision_id", maintain_order="left_right")
+    learned = rows.group_by("claim_id").agg(learned_at=pl.col("first_seen").min()).sort("claim_id")
     revised = pl.col("earlier") & (pl.col("status") != "rejected")
-    claims = claims.filter(
-        pl.col("claim_id").is_first_distinct() & (~pl.col("earlier") | revised)
-    ).with_columns(
+    rows = rows.filter(pl.col("claim_id").is_first_distinct() & (~pl.col("earlier") | revised))
+    claims = claims[rows["index"]].with_columns(rows["earlier"])
+    claims = claims.with_columns(
         status=pl.when(revised).then(pl.lit("revised")).otherwise("status"),
         reason=pl.when(revised)
         .then(pl.lit("only an earlier revision of the source says this"))
