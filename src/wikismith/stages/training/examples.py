@@ -36,6 +36,22 @@ def _encode_chat(messages: Messages, tokenizer: Any) -> tuple[list[int], list[in
     return ids, labels
 
 
+def answer_loss(model: Any, batch: Any) -> Any:
+    """The mean loss on a batch's labelled tokens. Logits are made only where some row has one."""
+    from torch.nn.functional import cross_entropy
+
+    targets = batch["labels"][:, 1:]
+    places = (targets != NO_LOSS).any(dim=0).nonzero().flatten()
+    logits = model(
+        input_ids=batch["input_ids"],
+        attention_mask=batch["attention_mask"],
+        logits_to_keep=places,
+        use_cache=False,
+    ).logits
+    targets = targets[:, places]
+    return cross_entropy(logits[targets != NO_LOSS].float(), targets[targets != NO_LOSS])
+
+
 def schedule(lengths: Sequence[int], tokens: int, batch_size: int) -> list[int]:
     """The rows' numbers in training order: shuffled passes that add up to `tokens`.
 

@@ -10,7 +10,7 @@ import msgspec
 from ...core.files import temporary_beside
 from ...core.progress import report
 from ...core.settings.training import TrainingSettings
-from .examples import encode_row, schedule
+from .examples import answer_loss, encode_row, schedule
 from .models import has_fast_bfloat16, load_model
 
 RUN_FILE = "training.json"
@@ -76,7 +76,15 @@ def _trainer(model: Any, tokenizer: Any, examples: Any, settings: TrainingSettin
         def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
             report("training", state.global_step, state.max_steps)
 
+    class CpuTrainer(SFTTrainer):  # type: ignore[misc, unused-ignore]
+        """TRL's chunked loss spares a GPU's memory, and takes half of each step on a CPU."""
+
+        def compute_loss(self, model: Any, inputs: Any, *_: Any, **__: Any) -> Any:
+            return answer_loss(model, inputs)
+
     on_cpu = model.device.type == "cpu"
+    if on_cpu:
+        model.set_attn_implementation("eager")  # the fused kernel's backward pass is slower on short rows
     config = SFTConfig(
         output_dir=str(folder),
         num_train_epochs=1,  # the schedule already holds every pass
@@ -96,7 +104,7 @@ def _trainer(model: Any, tokenizer: Any, examples: Any, settings: TrainingSettin
     adapter = LoraConfig(
         r=settings.rank, lora_alpha=2 * settings.rank, target_modules="all-linear", task_type="CAUSAL_LM"
     )
-    trainer = SFTTrainer(
+    trainer = (CpuTrainer if on_cpu else SFTTrainer)(
         model, config, train_dataset=examples, processing_class=tokenizer, peft_config=adapter
     )
     trainer.remove_callback(transformers.PrinterCallback)  # standard output is for results
