@@ -1,7 +1,10 @@
 """What a sentence says in passing: in an apposition, a participle or a relative clause."""
 
+from collections.abc import Iterator
+
 from .clauses import Clause, is_verbal_adverb, parse_clause, with_predicate
-from .lexicon import verb_forms
+from .lexicon import is_noun, verb_forms
+from .nouns import is_person_noun
 from .tokens import Words, bare_name, head_end, is_date, is_number, is_proper, without_possessive
 from .words import ARTICLES, AUXILIARIES, FUNCTION_WORDS, POSSESSIVES, PREPOSITIONS, listed
 
@@ -36,6 +39,8 @@ def said_of(subject: Words, aside: Words, past: bool) -> Clause | None:
         return with_predicate(subject, aside[1:])
     if aside[0] in ARTICLES:
         return with_predicate(subject, ("was" if past else "is", *aside))
+    if aside[0] in _LOCATIVE and is_proper(aside[-1]) and bare_name(subject):
+        return with_predicate(subject, ("is", *aside))
     if is_participial(aside):
         lemma = verb_forms(aside[is_verbal_adverb(aside[0])])["participle"]
         lasting = lemma in _LASTING_STATES and not any(map(is_date, aside)) and not past
@@ -64,6 +69,24 @@ def inside_description(clause: Clause) -> Clause | None:
     return said_of(clause.subject, after, clause.past)
 
 
+def roles(words: Words, past: bool) -> Iterator[Clause]:
+    """ "The mill's owner, Ada Orr", wherever it stands in a sentence."""
+    for comma in (at for at, word in enumerate(words) if word == ","):
+        onward = words[comma + 1 :]
+        name = onward[: onward.index(",")] if "," in onward else onward
+        start = comma
+        while start and words[start - 1].islower() and words[start - 1] not in FUNCTION_WORDS:
+            start -= 1
+        if not (0 < start < comma <= start + 3 and name and bare_name(name) and is_noun(words[comma - 1])):
+            continue
+        opener, in_a_list = words[start - 1], "and" in onward[len(name) :][:3] and is_proper(onward[-1])
+        owned = is_proper(opener) and without_possessive(opener) != opener
+        if (owned or (opener == "the" and is_person_noun(words[comma - 1]))) and not in_a_list:
+            start -= 1 + (owned and words[start - 2 : start - 1] == ("the",))
+            if clause := with_predicate(words[start:comma], ("was" if past else "is", *name)):
+                yield clause
+
+
 def after_a_comma(clause: Clause) -> Clause | None:
     """What follows the first comma after the verb, where it is plain what it describes."""
     if "," not in clause.rest[1:-1]:
@@ -78,6 +101,9 @@ def after_a_comma(clause: Clause) -> Clause | None:
         inner = parse_clause(after[1:])
         setting = ("in", *phrase) if after[0] == "when" and is_date(phrase[0]) else ()
         return inner and with_predicate(inner.subject, (*inner.verbs, *inner.rest, *setting))
+    if clause.lemma == "be" and before[0] in ("a", "an") and is_participial(after):
+        # In "X is a cheese from Y, made of milk", it is X that is made of milk.
+        return said_of(clause.subject, after, clause.past) if start and before[start - 1] != "by" else None
     if name := titled_name(phrase):
         if (
             after[0] == "which"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from .lexicon import Form, inflect, is_adjective, is_adverb, is_common, is_noun, is_plural, verb_forms
 from .tokens import Words, is_date, is_number, is_plural_phrase, is_proper, text, without_possessive
-from .verbs import REPORTING_VERBS
+from .verbs import REPORTING_VERBS, SELF_ACTING_VERBS
 from .words import (
     ADVERBS,
     APPROXIMATIONS,
@@ -121,6 +121,7 @@ def _is_plausible(clause: Clause) -> bool:
         participial = (
             clause.form == "past"
             and "participle" in verb_forms(clause.verb)
+            and clause.lemma not in SELF_ACTING_VERBS
             and rest[:1]
             and rest[0] in PREPOSITIONS
         )

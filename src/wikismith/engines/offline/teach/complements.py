@@ -57,7 +57,8 @@ def complement_gap(clause: Clause, scene: Scene, before: Words, phrase: Words, a
     if phrase[-1] in _COLOURS and len(phrase) <= 3 and (clause.passive or lemma == "be"):
         return Gap(("what colour", "which colour"), before, phrase, after)
     if clause.passive:
-        return Gap(("what",), before, phrase, after) if lemma in _NAMING_VERBS else None
+        given = lemma in listed("award give grant") and first in DETERMINERS
+        return Gap(("what",), before, phrase, after) if lemma in _NAMING_VERBS or given else None
     if (
         lemma in _NAMING_VERBS
         and len(phrase) > 1
@@ -75,6 +76,9 @@ def complement_gap(clause: Clause, scene: Scene, before: Words, phrase: Words, a
 def _object(clause: Clause, scene: Scene, before: Words, phrase: Words, after: Words) -> Gap | None:
     lemma = clause.lemma
     concrete = lemma in _CONCRETE_VERBS and scene.topic and phrase[0] not in ("its", "his", "her")
+    concrete = concrete or (
+        lemma in listed("start begin end leave find") and scene.topic and is_proper(head(phrase))
+    )
     required = lemma in ("be", "have") and clause.modal in ("must", "should") and phrase[0] in ("a", "an")
     if (lemma in OBJECTLESS_VERBS and not concrete and not required) or not _opens_noun_phrase(phrase):
         return None

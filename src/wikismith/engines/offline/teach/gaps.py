@@ -103,7 +103,7 @@ def _valued(clause: Clause, scene: Scene, before: Words, phrase: Words, after: W
     """A date, an amount, or a name after a preposition."""
     lead = phrase[:1] if phrase[0] in PREPOSITIONS and not is_amount(phrase) else ()
     value = phrase[len(lead) :]
-    if not value:
+    if not value or value[0] == "by":
         return None
     if is_time(value) and (lead or value[0] in ("every", "each")):
         # A month with no year means nothing away from its document, unless it recurs.
@@ -118,12 +118,15 @@ def _valued(clause: Clause, scene: Scene, before: Words, phrase: Words, after: W
     if not lead or len(value) > 6 or not is_proper(value[-1]) or (scene.numbered and not bare_name(value)):
         return None
     person = scene.is_person(value) or (lead == ("by",) and clause.lemma in HUMAN_VERBS)
+    person |= (clause.lemma, *lead) == ("marry", "to")
     if (
         not person
         and len(before) <= _LONGEST_BEFORE_A_STRANDED_WORD
         and (gap := place_gap(clause, scene, before, phrase, after))
     ):
         return gap
+    if lead == ("by",) and before and "participle" in verb_forms(before[-1]):
+        return None  # the agent of a later verb: "with money given by"
     agent = lead == ("by",) and clause.passive
     awkward = len(before) > _LONGEST_BEFORE_A_STRANDED_WORD or lead[0] in ("in", "on", "at", "as", "by")
     if lead[0] not in STRANDABLE or (before and awkward and not agent) or len(after) > 6:

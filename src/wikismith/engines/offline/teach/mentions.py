@@ -8,7 +8,7 @@ from .quantities import is_time
 from .scene import Scene
 from .tokens import Words, content_words, is_date, is_number, is_proper, text, without_possessive
 from .wordings import BLANK, cloze
-from .words import ARTICLES, FUNCTION_WORDS, PREPOSITIONS
+from .words import ARTICLES, FUNCTION_WORDS, PREPOSITIONS, PRONOUNS
 
 _LONGEST = 36  # words
 
@@ -27,13 +27,14 @@ def ask_by_mentions(words: Words, asked: list[Asked], scene: Scene) -> Iterator[
     ]
     for at in values:
         word = words[at]
-        if word not in answered and without_possessive(word) == word:
+        half_a_number = is_number(word) and any(map(is_number, words[at - 1 : at] + words[at + 1 : at + 2]))
+        if word not in answered and not half_a_number and without_possessive(word) == word:
             yield Asked("direct", list(_for_value(words, at, scene)), (word,), words[:at] + words[at + 1 :])
         if is_proper(word) and not is_time((word,)) and word not in given and _stands_alone(words, at):
             yield Asked("reverse", list(_for_topic(words, at, scene)), scene.topic, (word, topic))
     if not asked and not values:
         start = max(at for at, word in enumerate(("the", *words)) if word in FUNCTION_WORDS)
-        if 2 < start < len(words):
+        if 2 < start < len(words) and topic not in text(words[start:]) and PRONOUNS.isdisjoint(words):
             wordings = [cloze(words[:start], (BLANK,)), f"finish this sentence: {text(words[:start])} ..."]
             yield Asked("direct", wordings, words[start:], words[:start])
 

@@ -8,6 +8,7 @@ from .altering import altered
 from .asked import Asked
 from .asking import ask_about, prepared
 from .clauses import Clause
+from .common_topics import common_name, with_capital, without_capital
 from .mentions import ask_by_mentions
 from .placing import follow_up, placed, source_phrase
 from .reading import plain_sentences, read_sentence
@@ -21,6 +22,8 @@ _SHORT_DOCUMENT = 60  # statements
 
 
 def teach_document(job: TeachJob) -> list[Lesson]:
+    if name := common_name(job):
+        return [without_capital(each, name) for each in teach_document(with_capital(job, name))]
     scene = Scene(job)
     if len(job.statements) <= _SHORT_DOCUMENT and not scene.numbered:
         # A first reading learns that a name is a company or a woman from the sentences after it.

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 
 from ....core.sentences import sentence_spans
+from .asides import roles
 from .clauses import Clause
+from .lexicon import verb_forms
+from .openings import with_comma
 from .references import resolve
 from .scene import Scene
 from .splitting import simple_clauses
@@ -63,7 +66,13 @@ def read_sentence(sentence: str, scene: Scene, heading: str) -> tuple[Words, lis
     words = tokenise(sentence[adverb.end() if adverb else 0 :], scene.names, scene.common)
     if not 2 < len(words) <= _LONGEST_SENTENCE or words[0].endswith((',"', ",”")):
         return (), []
-    ends_today = scene.topic and words[-1] == "today" and words[-2] not in FUNCTION_WORDS
-    words = resolve(words[:-1] if ends_today else words, scene, heading)
+    if scene.topic and "today" in words[1:] and words[words.index("today", 1) - 1] not in FUNCTION_WORDS:
+        words = tuple(word for word in words if word != "today")
+    words = resolve(with_comma(words, scene.topic), scene, heading)
     dangles = words[-1] in FUNCTION_WORDS - {"it", "them", "there", "one"}
-    return ((adverb[1].lower(), ",", *words) if adverb else words), [] if dangles else simple_clauses(words)
+    clauses = [] if dangles else simple_clauses(words)
+    if scene.topic:
+        past = clauses[0].past if clauses else any("past" in verb_forms(word) for word in words)
+        said = {(each.subject, each.rest) for each in clauses}
+        clauses += [each for each in roles(words, past) if (each.subject, each.rest) not in said]
+    return ((adverb[1].lower(), ",", *words) if adverb else words), clauses

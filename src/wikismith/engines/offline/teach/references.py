@@ -4,8 +4,17 @@ from .lexicon import inflect, is_noun, is_plural, verb_forms
 from .nouns import KINDS, PLACE_NOUNS
 from .scene import Scene
 from .standalone import is_identifiable
-from .tokens import Words, bare_name, is_literal, is_plural_phrase, is_proper, without_possessive
-from .words import FUNCTION_WORDS, MODALS, PREPOSITIONS, SUBORDINATORS, listed
+from .tokens import (
+    Words,
+    bare_name,
+    is_literal,
+    is_number,
+    is_plural_phrase,
+    is_proper,
+    owner_in,
+    without_possessive,
+)
+from .words import ARTICLES, FUNCTION_WORDS, MODALS, PREPOSITIONS, SUBORDINATORS, listed
 
 _AFTER_EMPTY_IT = listed("to that whether if")
 _ABOUT_A_PERSON = listed("he she his her")
@@ -34,6 +43,7 @@ def resolve(words: Words, scene: Scene, heading: str) -> Words:
         scene.nouns.setdefault(words[3], words[1])
         words = words[3:]  # "the town of Leeds" is Leeds
     if scene.topic and not scene.is_person(scene.topic):
+        scene.says_we |= not {"we", "our"}.isdisjoint(words)
         words = _name_the_speaker(words, scene.topic)
     starts = [at + 1 for at, word in enumerate(words[:_LONGEST_OPENING]) if word == ","]
     starts += [2] if words[0] in ("in", "on", "since", "each", "every") else []
@@ -48,7 +58,13 @@ def _name_the_speaker(words: Words, topic: Words) -> Words:
     """An organisation that writes about itself says "we" and "our"."""
     named: list[str] = []
     for at, word in enumerate(words):
-        if at and words[at - 1] == "we" and "past" not in verb_forms(word) and word not in MODALS:
+        goes_on = words[0] == "we" and words[at - 1] == "and" and _opens_predicate(words[at:])
+        if (
+            at
+            and (words[at - 1] == "we" or goes_on)
+            and "past" not in verb_forms(word)
+            and word not in MODALS
+        ):
             singular = {"are": "is", "were": "was"}.get(word) or (
                 inflect(verb_forms(word)["base"], "third")
                 if "base" in verb_forms(word) and word != "be"
@@ -59,6 +75,11 @@ def _name_the_speaker(words: Words, topic: Words) -> Words:
             word = singular
         named += _named(topic, "its" if word == "our" else word) if word in ("we", "our", "us") else [word]
     return tuple(named)
+
+
+def _opens_predicate(words: Words) -> bool:
+    takes_object = len(words) > 1 and (is_number(words[1]) or words[1] in ARTICLES or not is_noun(words[0]))
+    return takes_object and "base" in verb_forms(words[0])
 
 
 def _in_full(word: str, scene: Scene) -> str:
@@ -91,7 +112,9 @@ def _name_the_document(words: Words, scene: Scene) -> Words:
 
 def _pronoun(words: Words, scene: Scene) -> Words:
     opener, before = words[0] if words else "", scene.subject
-    if opener in _ABOUT_A_PERSON:
+    if _is_ship(scene.topic, opener, scene) and not (before and scene.is_person(before)):
+        meant = scene.topic
+    elif opener in _ABOUT_A_PERSON:
         fresh = bare_name(before) and len(before) == 1 and not scene.noun_for(before)
         topic = (
             scene.topic
@@ -114,6 +137,8 @@ def _pronoun(words: Words, scene: Scene) -> Words:
 def _antecedent(pronoun: str, scene: Scene) -> Words:
     before = scene.subject
     named = bare_name(before) or before == (scene.document,)
+    if pronoun != "they" and scene.says_we and before == scene.topic and scene.complement:
+        return scene.complement  # whoever says "we" is not "it"
     if pronoun != "they" and named and not (scene.noun_for(before) and scene.is_person(before)):
         return before
     if pronoun != "they" and scene.topic:
@@ -141,11 +166,22 @@ def _object_pronoun(words: Words, scene: Scene) -> Words:
 
 
 def with_owner(subject: Words, main: Words, scene: Scene) -> Words:
-    """A later clause's "its director" or "she", when the main clause's subject has a name."""
-    if subject[0] not in ("it", "its", "he", "she", "his", "her") or not bare_name(main):
+    """A later clause's "its director" or "she": the main clause's subject, or else the article's."""
+    if subject[0] not in ("it", "its", "he", "she", "his", "her") or subject == main:
         return subject
-    agrees = scene.is_person(main) == (subject[0] in _ABOUT_A_PERSON)
-    return (*_named(main, subject[0]), *subject[1:]) if agrees else subject
+    own = main if bare_name(main) else owner_in(main) if len(subject) > 1 else ()
+    if not own and subject[0] == "its" and len(main) <= 3 and any(map(is_proper, main)):
+        own = main
+    for meant in (own, scene.topic) if own else ():
+        if meant and (scene.is_person(meant) or _is_ship(meant, subject[0], scene)) == (
+            subject[0] in _ABOUT_A_PERSON
+        ):
+            return (*_named(meant, subject[0]), *subject[1:])
+    return subject
+
+
+def _is_ship(name: Words, pronoun: str, scene: Scene) -> bool:
+    return pronoun in ("she", "her") and bool(name) and scene.noun_for(name) in KINDS["ship"]
 
 
 def _name_the_kind(words: Words, scene: Scene) -> Words:
@@ -155,7 +191,9 @@ def _name_the_kind(words: Words, scene: Scene) -> Words:
         if word not in ("the", "this") or after == "of" or not is_noun(noun):
             continue
         is_modifier = noun == words[at + 1] and after and after not in FUNCTION_WORDS
-        if is_modifier and not (at < 4 and verb_forms(after).keys() & {"third", "past"}):
+        if is_modifier and not (
+            (at < 4 or words[at - 1] == ",") and verb_forms(after).keys() & {"third", "past"}
+        ):
             continue
         for thing in (scene.thing, scene.topic):
             known = scene.noun_for(thing) if thing and not scene.is_person(thing) else None

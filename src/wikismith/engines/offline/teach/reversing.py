@@ -30,6 +30,13 @@ _LONGEST = 16  # words after the verb
 def ask_for_subject(clause: Clause, scene: Scene) -> Iterator[Asked]:
     subject, rest = clause.subject, clause.rest
     role = subject[-2] if not scene.numbered and not bare_name(subject) and titled_name(subject) else ""
+    by_people = scene.is_person(subject) or (clause.lemma in HUMAN_VERBS and is_proper(subject[0]))
+    if clause.form == "past" and len(subject) == 3 and subject[1] == "and" and by_people:
+        if _can_be_given(clause) and any(map(is_proper, clause.rest)):
+            yield Asked(
+                "reverse", list(about_the_subject(clause, ["who"], "")), subject, (clause.verb, *rest)
+            )
+        return
     if (
         not (role or bare_name(subject) or subject == (scene.document,))
         or not _can_be_given(clause)

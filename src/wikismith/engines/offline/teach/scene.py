@@ -46,6 +46,8 @@ class Scene:
     def restart(self) -> None:
         """Back to the top, keeping what has been learned about names."""
         self.subject: Words = ()  # of the sentence before
+        self.complement: Words = ()  # of the sentence before, if it is a named thing
+        self.says_we = False
         self.person: Words = ()
         self.thing = self.topic  # the last subject with a name, people aside
         self.at_the_top = True
@@ -86,6 +88,10 @@ class Scene:
     def remember(self, words: Words, clauses: list[Clause]) -> None:
         subject = clauses[0].subject if clauses else ()
         self.subject = owner_in(subject) or subject
+        rest = clauses[0].rest if clauses and clauses[0].lemma == "be" else ()
+        self.complement = (
+            rest if rest[:1] == ("the",) and len(rest) <= 4 and any(map(is_proper, rest)) else ()
+        )
         for clause in clauses:
             if clause.lemma == "be" and clause.rest[:1] and clause.rest[0] in ARTICLES:
                 noun = head(clause.rest)

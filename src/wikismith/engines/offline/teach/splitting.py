@@ -6,14 +6,13 @@ from dataclasses import replace
 from .asides import after_a_comma, inside_description, is_participial, said_of, titled_name
 from .clauses import Clause, is_verbal_adverb, parse_clause, with_predicate
 from .lexicon import inflect, is_adjective, is_noun, verb_forms
-from .quantities import is_time
+from .openings import CONCESSIONS, described, is_frame, take_frame
 from .tokens import Words, bare_name, is_date, is_number, is_proper
+from .verbs import SELF_ACTING_VERBS
 from .words import (
     ARTICLES,
     AUXILIARIES,
-    CONDITIONS,
     DETERMINERS,
-    FUNCTION_WORDS,
     POSSESSIVES,
     PREPOSITIONS,
     RELATIVES,
@@ -21,26 +20,25 @@ from .words import (
     listed,
 )
 
-_LONGEST_FRAME = 20
-_FRAME_OPENERS = CONDITIONS | listed(
-    "in on at for during since by from with under to within as between over each every"
-)
 _ASIDES = listed("but so and which who where while whereas although though as since with e.g. i.e. such")
 
 
 def simple_clauses(words: Words) -> list[Clause]:
     """The main clause first. Empty if that one is not understood."""
-    frame, words = _take_frame(words)
+    frame, words = take_frame(words)
     aside, words = _take_aside(words)
     main = parse_clause(words)
-    if main is None or (frame and not _is_frame(frame)):
+    if main is None or (frame and not is_frame(frame)):
         return []
     whole: list[Clause | None] = []
-    if (name := titled_name(aside)) and not bare_name(main.subject):
+    if _is_names(aside) and not bare_name(main.subject):
+        main, aside = replace(main, subject=aside), ()  # "two sisters, Ada and Eve Orr, began"
+    elif (name := titled_name(aside)) and not bare_name(main.subject):
         # "Its mayor, Greta Olm, was elected" says who the mayor is, and then speaks of her.
         whole.append(with_predicate(main.subject, ("is" if not main.past or main.passive else "was", *aside)))
         main, aside = replace(main, subject=name), ()
-    fronted = said_of(main.subject, frame, main.past) if is_participial(frame) else None
+    fronted = said_of(main.subject, frame, main.past) if is_participial(frame) else described(main, frame)
+    set_apart = is_participial(frame) or fronted or (frame and frame[0] in CONCESSIONS)
     if (
         frame[:1] in (("when",), ("after",))
         and main.past
@@ -49,7 +47,7 @@ def simple_clauses(words: Words) -> list[Clause]:
     ):
         fronted = event if any(map(is_date, frame)) else None
     whole += [
-        replace(main, frame=() if is_participial(frame) else frame),
+        replace(main, frame=() if set_apart else frame),
         fronted,
         said_of(main.subject, aside, main.past),
     ]
@@ -58,29 +56,8 @@ def simple_clauses(words: Words) -> list[Clause]:
     return clauses + [part for each in inside for part in _coordinated(each)]
 
 
-def _is_frame(frame: Words) -> bool:
-    """False if the comma that ended it was a list's, or the sentence's own verb came before it."""
-    opens_clause = frame[0] in SUBORDINATORS and frame[1:2] != ("per",)
-    return (
-        len(frame) > 1
-        and frame[-1] not in FUNCTION_WORDS
-        and (opens_clause or (AUXILIARIES.isdisjoint(frame) and frame[:2] != ("to", "say")))
-    )
-
-
-def _take_frame(words: Words) -> tuple[Words, Words]:
-    if (
-        words[0] in ("in", "on", "since", "each", "every")
-        and len(words) > 3
-        and is_time(words[1:2])
-        and words[2] != ","
-    ):
-        return words[:2], words[2:]
-    if (words[0] in _FRAME_OPENERS or is_participial(words)) and "," in words[:_LONGEST_FRAME]:
-        comma = words.index(",")
-        rest = words[comma + 1 :]
-        return words[:comma], rest[1:] if rest[:1] == ("then",) else rest
-    return (), words
+def _is_names(words: Words) -> bool:
+    return len(words) == 3 and words[1] == "and" and is_proper(words[0]) and is_proper(words[2])
 
 
 def _take_aside(words: Words) -> tuple[Words, Words]:
@@ -89,7 +66,13 @@ def _take_aside(words: Words) -> tuple[Words, Words]:
     if len(commas) > 1 and commas[0] <= 6:
         name, aside, rest = words[: commas[0]], words[commas[0] + 1 : commas[1]], words[commas[1] + 1 :]
         describes = bare_name(name) or (
-            (titled_name(aside) or is_participial(aside) or aside[0] in ("who", "which"))
+            aside
+            and (
+                titled_name(aside)
+                or _is_names(aside)
+                or is_participial(aside)
+                or aside[0] in ("who", "which")
+            )
             and not parse_clause(name)
         )
         if name and aside and describes and with_predicate(name, rest):
@@ -100,9 +83,10 @@ def _take_aside(words: Words) -> tuple[Words, Words]:
 def _coordinated(clause: Clause) -> Iterator[Clause]:
     rest = clause.rest
     for at, word in enumerate(rest):
-        if word in RELATIVES or word in SUBORDINATORS - PREPOSITIONS:
+        joins = word in ("and", "but") or (word in ("while", "whereas") and rest[at - 1] == ",")
+        if not joins and (word in RELATIVES or word in SUBORDINATORS - PREPOSITIONS):
             break
-        if word in ("and", "but") and at and (second := _second_clause(clause, rest[at + 1 :], rest[at - 1])):
+        if joins and at and (second := _second_clause(clause, rest[at + 1 :], rest[at - 1])):
             yield from _coordinated(replace(clause, rest=rest[: at - (rest[at - 1] == ",")]))
             yield from _coordinated(second)
             return
@@ -114,29 +98,32 @@ def _coordinated(clause: Clause) -> Iterator[Clause]:
 def _second_clause(first: Clause, words: Words, last: str) -> Clause | None:
     if len(words) < 2:
         return None
-    opener = words[1] if is_verbal_adverb(words[0]) else words[0]
+    opener, after = words[1:3] if is_verbal_adverb(words[0]) and words[2:] else words[:2]
     forms = verb_forms(opener)
-    if first.passive and "participle" in forms and words[1] in PREPOSITIONS:
+    shares_auxiliary = "participle" in forms and not (forms["participle"] in SELF_ACTING_VERBS and first.past)
+    if first.passive and shares_auxiliary and after in PREPOSITIONS:
         return with_predicate(first.subject, first.helpers + words) if not first.negated else None
     takes_object = (
-        words[1] in DETERMINERS
-        or is_number(words[1])
-        or words[1] == "them"
-        or not words[1].islower()
-        or words[1] in PREPOSITIONS - {"of"}
+        after in DETERMINERS
+        or is_number(after)
+        or after == "them"
+        or not after.islower()
+        or after in PREPOSITIONS - {"of"}
     )
+    ends_a_phrase = is_proper(last) or any(map(is_number, first.rest[:3]))
     finite = ("third" in forms or "past" in forms) and not first.modal
-    if first.form == "base" and not first.auxiliary and "base" in forms and is_adjective(words[1]):
+    modified = is_adjective(after) or is_verbal_adverb(after)
+    if first.form == "base" and not first.auxiliary and "base" in forms and modified:
         return with_predicate(first.subject, words)
     if opener in AUXILIARIES or (finite and (takes_object or not (is_noun(opener) or "participle" in forms))):
-        if is_noun(opener) and opener not in AUXILIARIES and words[1] in PREPOSITIONS and not is_proper(last):
+        if is_noun(opener) and opener not in AUXILIARIES and after in PREPOSITIONS and not ends_a_phrase:
             return None
         second = with_predicate(first.subject, words)
         return second and replace(second, frame=first.frame if first.modal else ())
-    if "gerund" in forms and first.passive and is_proper(words[1]):
+    if "gerund" in forms and first.passive and is_proper(after):
         return with_predicate(first.subject, (inflect(forms["gerund"], "third"), *words[1:]))
     if opener in ("it", "he", "she") and bare_name(first.subject):
-        return with_predicate(first.subject, words[1:])
+        return with_predicate(words[:1], words[1:])
     if last == "," or opener in ARTICLES | POSSESSIVES or not AUXILIARIES.isdisjoint(words[1:5]):
         second = parse_clause(words)
         return second and replace(second, frame=first.frame if first.modal else ())
@@ -150,6 +137,8 @@ def _without_tail(clause: Clause) -> Clause:
         if word != ",":
             continue
         after = rest[at + 1 :]
+        if at == 2 and rest[0] in ("a", "an") and clause.lemma != "be" and bare_name(after):
+            return replace(clause, rest=("the", rest[1], *after))  # "wrote a memoir, Ashes"
         if after[:1] and after[0] in ("if", "unless", "because"):
             return _without_tail(replace(clause, rest=rest[:at] + after))
         in_list = not {"and", "or"}.isdisjoint(after[:8]) and AUXILIARIES.isdisjoint(after)

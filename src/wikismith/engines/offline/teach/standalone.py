@@ -35,7 +35,10 @@ def points_elsewhere(words: Words) -> bool:
 def is_clear(words: Words, *, has_antecedent: bool = False) -> bool:
     """Fit to stand in a question. After a subject, a pronoun can mean that subject."""
     unclear = PRONOUNS - POSSESSIVES - {"it", "they"} if has_antecedent else PRONOUNS
-    compares = any(word in VAGUE and words[at - 1 : at] == ("the",) for at, word in enumerate(words))
+    compares = any(
+        word in VAGUE and words[at - 1 : at] == ("the",) and not (word == "most" and len(words) - at > 2)
+        for at, word in enumerate(words)
+    )
     return not points_elsewhere(words) and unclear.isdisjoint(words) and not compares
 
 

@@ -55,8 +55,13 @@ def _opens_with_name(words: list[str], names: Container[str], common: Container[
     if without_possessive(first) in names or (words[1:] and words[1].istitle() and first not in common):
         return True
     stem = without_possessive(lower).split("-")[0]
+    are_doers = stem.endswith("ers") and "base" in verb_forms(stem[:-3])
     return not (
-        first in common or is_common(stem) or is_common(stem.removesuffix("s")) or stem in ("non", "pre")
+        are_doers
+        or first in common
+        or is_common(stem)
+        or is_common(stem.removesuffix("s"))
+        or stem in ("non", "pre")
     )
 
 

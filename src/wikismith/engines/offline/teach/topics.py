@@ -23,6 +23,9 @@ def find_topic(job: TeachJob) -> Words:
     words = [word for word in re.findall(r"[\w'’-]+", name) if word.lower() not in FUNCTION_WORDS]
     rare = {word for word in words if word.istitle() and not is_common(word.lower())}
     is_headline = any("third" in verb_forms(word) and not is_noun(word) for word in words)
+    before_colon = name.partition(": ")[0]
+    if " " in before_colon and rare.intersection(before_colon.split()) and before_colon in text:
+        return (before_colon,)  # "Acme Mining: Staff Handbook"
     if not rare or is_headline or re.search(r"[\d:]", name):
         return ()
     # "A short history of Acme", or "Acme Mining Company" over a text that says "Acme".

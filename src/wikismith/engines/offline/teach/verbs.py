@@ -18,6 +18,11 @@ OBJECTLESS_VERBS = listed(
     "declare treat mark regard spend ask call find see know lie sit stand live die rise last weigh measure "
     "cost behave differ vary"
 )
+# Before a preposition these are far more often a past tense than a participle.
+SELF_ACTING_VERBS = listed(
+    "study work live die serve last move settle retire return graduate emigrate travel sail remain stay "
+    "appear belong rule reign compete premiere"
+)
 PLACING_VERBS = listed(
     "be bear die live lie stand sit locate situate base headquarter hold store keep place install put find "
     "build found grow study work open bury host publish record make produce appear settle train educate "
@@ -27,7 +32,7 @@ PLACING_VERBS = listed(
 HUMAN_VERBS = listed(
     "found design build write compose invent discover direct paint lead chair head establish create develop "
     "publish operate sponsor produce manufacture maintain own marry teach train edit translate sponsor "
-    "captain coach manage perform sing author approve"
+    "captain coach manage perform sing author approve start devise"
 )
 DOERS = {
     "found": "founder",

@@ -144,7 +144,7 @@ def yes_or_no(clause: Clause) -> Iterator[str]:
 
 def _by_agent(clause: Clause, gap: Gap) -> Iterator[str]:
     """ "Who founded X?" for "X was founded by Y"."""
-    if gap.before[-1:] != ("by",) or not clause.passive or gap.asks[0] != "who":
+    if gap.before[-1:] != ("by",) or not clause.passive or gap.asks[0] != "who" or "after" in gap.before:
         return
     for variant in (clause, *paraphrases(clause)[:1]):
         if active := _active(variant, ("who",)):
