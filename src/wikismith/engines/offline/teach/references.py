@@ -171,7 +171,7 @@ def with_owner(subject: Words, main: Words, scene: Scene) -> Words:
         return subject
     own = main if bare_name(main) else owner_in(main) if len(subject) > 1 else ()
     if not own and subject[0] == "its" and len(main) <= 3 and any(map(is_proper, main)):
-        own = main
+        own = scene.topic if "and" in main else main
     for meant in (own, scene.topic) if own else ():
         if meant and (scene.is_person(meant) or _is_ship(meant, subject[0], scene)) == (
             subject[0] in _ABOUT_A_PERSON
