@@ -32,7 +32,14 @@ def asked(text, title="", **about):
         ("It was built in 1788 by Tobias Orren.", "Who constructed Brindle Mill?", "Tobias Orren"),
         ("It was built in 1788 by Tobias Orren.", "Which mill did Tobias Orren build?", "Brindle Mill"),
         ("The mill employs 14 people and grinds spelt.", "How many people does Brindle Mill employ?", "14"),
-        ("The mill employs 14 people and grinds spelt.", "What does Brindle Mill grind?", "spelt"),
+        ("The mill employs 14 people and grinds rye.", "What does Brindle Mill grind?", "rye"),
+        ("After the war it moved to Kelby.", "Where did Brindle Mill move to?", "Kelby"),
+        ("Although it is small, its owner is Ada Orr.", "Who is the owner of Brindle Mill?", "Ada Orr"),
+        ("Standing on Gull Point, it grinds rye.", "Where does Brindle Mill stand?", "Gull Point"),
+        ("It was awarded the Flour Prize.", "What was Brindle Mill awarded?", "the Flour Prize"),
+        ("Most people know the mill's cat, Biscuit Tom.", "What is Brindle Mill's cat?", "Biscuit Tom"),
+        ("It was built by Ada Orr, restored by Ben Ure.", "Who restored Brindle Mill?", "Ben Ure"),
+        ("Ada Orr bought it, and it has two wheels.", "How many wheels does Brindle Mill have?", "two"),
         ("Its wheel is six metres wide.", "How wide is Brindle Mill's wheel?", "six metres wide"),
         ("The roof is painted green.", "What colour is the roof of Brindle Mill painted?", "green"),
         (
@@ -55,6 +62,12 @@ def test_an_article_is_asked_about_by_its_full_name(sentence, question, answer):
             "Installers MUST ignore unknown keys.",
             "According to RFC 12, what must installers ignore?",
             "unknown keys",
+        ),
+        ("Beta 2: 2021-06-28", 'What date does RFC 12 give for "Beta 2"?', "28 June 2021"),
+        (
+            "`size`: the length of the archive in bytes.",
+            "According to RFC 12, what is `size`?",
+            "the length of the archive in bytes",
         ),
         ("This RFC proposes a new lock file format.", "Which RFC proposes a new lock file format?", "RFC 12"),
         (
@@ -82,6 +95,8 @@ def test_a_rule_is_asked_about_with_its_source(sentence, question, answer):
         "Tools must follow the rules above.",
         "Clarified the scope of the metadata keys, and stated their order.",
         "Step 1 is the normal procedure followed by developers.",
+        "The original approach was to hope for the best.",
+        "Most installers read the metadata from there.",
         "Run the installer twice.",
         "The options are:",
         "Der Zug fährt um acht Uhr ab.",
@@ -108,6 +123,18 @@ def test_she_is_not_carried_past_another_subject():
     ]
 
 
+def test_a_topic_without_a_capital_is_a_name_too():
+    found = asked("The marsh wren is a small bird. It was described in 1824 by Ada Orr.", "Marsh wren")
+    assert found["Which bird was described by Ada Orr?"] == "the marsh wren"
+    assert not [question for question in found if " Marsh wren" in question]
+
+
+def test_a_participle_is_not_given_to_the_nearest_name():
+    found = asked("Tarn is a cheese from the Wessil Valley, made from the milk of goats.", "Tarn")
+    assert found["What is Tarn made from?"] == "the milk of goats"
+    assert not [question for question in found if "Valley made" in question]
+
+
 def test_an_opinion_keeps_its_holder():
     found = lessons("Tidewatch needs a second gauge.", kind="opinion", attributed_to="Ansa Birkeland")
     assert found
@@ -127,7 +154,7 @@ def test_a_past_value_is_asked_only_with_its_date():
     ) == {
         "Who is the chief executive of Acme?": "The chief executive of Acme is Ben Ure.",
         "Who was the chief executive of Acme until 1 September 2025?": then,
-        "Who was the chief executive of Acme in 2022?": then,
+        "In 2022, who was the chief executive of Acme?": then,
     }
 
 

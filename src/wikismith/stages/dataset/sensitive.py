@@ -23,6 +23,7 @@ _STATED_SECRET = re.compile(
     rf"""(?i)(?:{_SECRET_WORD})\b(?: (?:for|of|to|on)(?: [\w-]+){{1,4}})?(?: is| was|:| ?=) ?"""
     r"""(?:[`"'“](?=[^\s`"'”]{6,}[`"'”])|(?=\S*\d)\S{4,})"""
 )
+_PREFIXED_KEY = re.compile(r"\b(?:sk|rk|key)[-_](?:[a-z]+[-_])?(?=[a-zA-Z]*\d)[a-zA-Z0-9]{20}")
 _LONG_TOKEN = re.compile(r"[A-Za-z0-9+_=-]{24,}")
 _WORTH_A_LOOK = rf"(?i)@|\d(?:[ ().-]{{0,2}}\d){{6}}|[a-z0-9+/_=-]{{20}}|{_SECRET_WORD}|PRIVATE KEY"
 _ISO_DATES = re.compile(r"\b\d{4}-\d\d-\d\d\b")
@@ -60,7 +61,7 @@ def _find(text: str) -> str | None:
 
 
 def _has_secret(text: str) -> bool:
-    if _STATED_SECRET.search(text):
+    if _STATED_SECRET.search(text) or _PREFIXED_KEY.search(text):
         return True
     if not re.search(r"[\w+/=-]{20}|://|PRIVATE KEY", text):
         return False

@@ -104,7 +104,13 @@ def after_a_comma(clause: Clause) -> Clause | None:
     if clause.lemma == "be" and before[0] in ("a", "an") and is_participial(after):
         # In "X is a cheese from Y, made of milk", it is X that is made of milk.
         return said_of(clause.subject, after, clause.past) if start and before[start - 1] != "by" else None
+    if is_participial(after) and after[0] != "born":
+        # In "was made by X, sold by Y", each participle is the subject's.
+        in_a_row = clause.passive and after[1] == "by" and before[0] == "by"
+        return with_predicate(clause.subject, (*clause.helpers, *after)) if in_a_row else None
     if name := titled_name(phrase):
+        if start and before[start - 1] == "like":
+            return None  # it may speak of a noun further back
         if (
             after[0] == "which"
             and not clause.passive

@@ -21,6 +21,7 @@ from .words import DIMENSIONS, FUNCTION_WORDS, POSSESSIVES, PRONOUNS, listed
 
 _LONGEST_QUESTION = 22  # words
 _CONNECTIVES = listed("also then thus therefore instead further still additionally simply since just")
+_COMPARING = listed("different another same other similar")
 _REASONS = listed("as since because")
 
 
@@ -43,6 +44,12 @@ def prepared(clause: Clause, scene: Scene) -> Clause:
 def ask_about(clause: Clause, scene: Scene) -> list[Asked]:
     if not is_clear(clause.frame) or points_elsewhere(clause.rest):
         return []
+    if clause.subject[:1] == ("the",) and clause.subject[-1] in scene.series:
+        return []
+    if clause.lemma == "be" and clause.rest[:1] in (("more",), ("less",)) and "than" not in clause.rest:
+        return []
+    if not clause.negated and clause.helpers[:1] in (("do",), ("does",), ("did",)):
+        return []  # it answers something said before
     found = list(how_many(clause, scene))
     if found or not (is_identifiable(clause.subject) or _is_identified_by_rest(clause, scene)):
         return found
@@ -76,6 +83,8 @@ def _rest(clause: Clause, scene: Scene) -> Iterator[Asked]:
         enough = 2 if scene.topic else 3
         specific = any(map(is_distinctive, shown)) or len(content_words(shown + clause.frame)) >= enough
         if not specific or gap.answer in ((), (scene.document,)) or gap.answer[0] in PRONOUNS - POSSESSIVES:
+            continue
+        if len(gap.answer) <= 4 and not _COMPARING.isdisjoint(gap.answer):
             continue
         if not is_clear(gap.before + gap.after, has_antecedent=True):
             continue

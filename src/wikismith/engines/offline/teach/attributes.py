@@ -12,6 +12,7 @@ def definition_wordings(name: str, be: str, *, person: bool, term: bool) -> Iter
     yield f"how would you describe {name}?"
     if term:
         yield f"what is meant by {name}?"
+        yield f"what {'does' if be == 'is' else 'do' if be == 'are' else 'did'} {name} refer to?"
         yield f"give a definition of {name}."
     else:
         yield f"give a short description of {name}."

@@ -105,6 +105,8 @@ def _is_plausible(clause: Clause) -> bool:
     subject, rest = clause.subject, clause.rest
     if subject[-1] in FUNCTION_WORDS - _SUBJECT_PRONOUNS or subject[0] in PREPOSITIONS - APPROXIMATIONS:
         return False
+    if subject[-2:-1] == ("to",) and "base" in verb_forms(subject[-1]) and not clause.auxiliary:
+        return False
     has_relative = not RELATIVES.isdisjoint(subject)
     for before, word in itertools.pairwise(subject):
         after_noun = (
@@ -125,7 +127,21 @@ def _is_plausible(clause: Clause) -> bool:
             and rest[:1]
             and rest[0] in PREPOSITIONS
         )
-        if "gerund" in verb_forms(subject[0]) and not is_noun(subject[0]) and is_noun(clause.verb):
+        if (
+            subject[0].endswith("ing")
+            and len(subject) > 1
+            and not is_noun(subject[0])
+            and is_noun(clause.verb)
+        ):
+            return False
+        heads_a_fragment = "of" in subject and is_noun(clause.verb) and clause.lemma not in ("result", "lead")
+        if (
+            heads_a_fragment
+            and not clause.past
+            and not any(map(is_proper, subject))
+            and rest
+            and rest[0] in PREPOSITIONS
+        ):
             return False
         if participial and subject[0] not in _SUBJECT_PRONOUNS and not (named and len(subject) <= 6):
             return False

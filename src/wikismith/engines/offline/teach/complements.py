@@ -18,6 +18,7 @@ from .words import DETERMINERS, FUNCTION_WORDS, PARTICLES, PREPOSITIONS, STRANDA
 _WHERE = listed("in at near inside within under beside off outside aboard on along above below")
 _NAMING_VERBS = listed("call name nickname title rename")
 _CONCRETE_VERBS = listed("make keep take give bring become have")  # clear enough when a name is the subject
+_TELLING_VERBS = listed("warn inform notify alert contact prompt")
 _COLOURS = listed(
     "red orange yellow green blue purple violet pink brown black white grey gray silver gold golden crimson "
     "scarlet amber turquoise indigo"
@@ -95,7 +96,9 @@ def _object(clause: Clause, scene: Scene, before: Words, phrase: Words, after: W
         if named and is_noun(phrase[-2:][0]) and not scene.numbered
         else ""
     )
-    return thing_gap(named and scene.is_person(phrase), noun, before, phrase, after)
+    return thing_gap(
+        (named or lemma in _TELLING_VERBS) and scene.is_person(phrase), noun, before, phrase, after
+    )
 
 
 def place_gap(clause: Clause, scene: Scene, before: Words, phrase: Words, after: Words) -> Gap | None:

@@ -90,7 +90,7 @@ def attributes(clause: Clause, scene: Scene) -> Iterator[Asked]:
     elif (found := label_and_owner(subject)) and _is_value(rest):
         parts, value, be = found, rest, clause.verb
     elif bare_name(subject) and (found := label_and_owner(rest)) and bare_name(found[1]):
-        parts, value = found, subject
+        parts, value, be = found, subject, clause.verb
         yield from definition(clause, scene)
     else:
         return

@@ -25,6 +25,7 @@ from .words import APPROXIMATIONS, CONDITIONS, FUNCTION_WORDS, RELATIVES, SUBORD
 
 _LONGEST_POLAR = 15  # words
 _LONGEST_TOPIC = 9
+_MOST_MENTIONS = 4
 _DO: dict[str, Form] = {"do": "base", "does": "third", "did": "past"}
 _COMPLICATIONS = (SUBORDINATORS | RELATIVES | listed(", and but only either")) - listed("if when as than")
 
@@ -80,6 +81,8 @@ def polar(clause: Clause) -> Iterator[Asked]:
         return
     if len(content_words(shown)) < 4 or len(shown) > _LONGEST_POLAR or shown[-1] in FUNCTION_WORDS:
         return
+    if clause.lemma in ("wish", "want", "seem", "need") and clause.modal == "may":
+        return
     if denies and (clause.modal == "may" or "as" in clause.rest or len(clause.helpers) > 3):
         return
     helpers = tuple(word for word in clause.helpers if word not in ("not", "yet"))
@@ -113,6 +116,8 @@ def topic(clause: Clause, scene: Scene) -> Iterator[Asked]:
     specific &= not is_number(subject[0]) and not (
         bare_name(subject) and (scene.is_person(subject) or not scene.numbered)
     )
+    # A document says many things about what it often mentions, and nobody could tell which is wanted.
+    specific &= scene.times_mentioned(subject) <= _MOST_MENTIONS
     opens_well = subject[0] not in listed("each every all any no") and "gerund" not in verb_forms(subject[0])
     if (
         source

@@ -103,7 +103,7 @@ def _valued(clause: Clause, scene: Scene, before: Words, phrase: Words, after: W
     """A date, an amount, or a name after a preposition."""
     lead = phrase[:1] if phrase[0] in PREPOSITIONS and not is_amount(phrase) else ()
     value = phrase[len(lead) :]
-    if not value or value[0] == "by":
+    if not value or value[0] == "by" or (clause.lemma, *lead) == ("base", "by"):
         return None
     if is_time(value) and (lead or value[0] in ("every", "each")):
         # A month with no year means nothing away from its document, unless it recurs.
@@ -117,6 +117,8 @@ def _valued(clause: Clause, scene: Scene, before: Words, phrase: Words, after: W
         return amount_gap(clause, before, lead, value, after)
     if not lead or len(value) > 6 or not is_proper(value[-1]) or (scene.numbered and not bare_name(value)):
         return None
+    if scene.numbered and after and after[0] in ("in", "on", "at") and not _is_circumstance(after[:2]):
+        return None  # what follows may describe the name
     person = scene.is_person(value) or (lead == ("by",) and clause.lemma in HUMAN_VERBS)
     person |= (clause.lemma, *lead) == ("marry", "to")
     if (

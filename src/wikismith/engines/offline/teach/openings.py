@@ -15,12 +15,15 @@ from .words import (
     listed,
 )
 
-CONCESSIONS = listed("although though despite")
+CONCESSIONS = listed("although though despite unlike rather")
 _LONGEST_FRAME = 20
 _LONGEST_WITHOUT_A_COMMA = 7
 _ADVERBIAL_OPENERS = listed("in on at for during since by from after before until around late early shortly")
 _FRAME_OPENERS = (
-    CONDITIONS | CONCESSIONS | _ADVERBIAL_OPENERS | listed("with under to within as between over each every")
+    CONDITIONS
+    | CONCESSIONS
+    | _ADVERBIAL_OPENERS
+    | listed("with without under to within as between over each every")
 )
 _SUBJECT_OPENERS = listed("he she it they its his her the")
 

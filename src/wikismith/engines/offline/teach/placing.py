@@ -4,15 +4,16 @@ import re
 
 from .asked import Asked
 from .clauses import Clause
-from .lexicon import is_common
+from .lexicon import is_common, is_plural
 from .scene import Scene
 from .tokens import Words, bare_name, capitalised, text
-from .wordings import BLANK, pick
-from .words import CONDITIONS
+from .wordings import BLANK, YES_OR_NO, pick
+from .words import CONDITIONS, FUNCTION_WORDS
 
 _QUESTION_OPENERS = (
     "wh",
     "how",
+    "can ",
     "must",
     "should",
     "is ",
@@ -34,9 +35,12 @@ def source_phrase(source: str, scene: Scene) -> str:
 def placed(wording: str, frame: Words, setting: str, place: int) -> str:
     """The wording, with the clause's frame and the source phrase each where they read well."""
     plain_question = wording.endswith("?") and ". " not in wording and BLANK not in wording
+    if wording.endswith(YES_OR_NO):
+        return placed(wording.removesuffix(YES_OR_NO), frame, setting, 0) + YES_OR_NO
     if frame and BLANK in wording:
         opening, mark, sentence = re.split(r"([:?] )", wording, maxsplit=1)
-        if mark == "? " and is_common(sentence.split()[0].lower()):
+        first = sentence.split()[0].lower()
+        if mark == "? " and (first in FUNCTION_WORDS or (is_common(first) and is_plural(first))):
             sentence = sentence[0].lower() + sentence[1:]
         wording = f"{opening}{mark}{capitalised(text(frame))}, {sentence}"
     elif frame and (place % 2 or not plain_question or "," in wording or frame[0] not in CONDITIONS):
@@ -47,13 +51,17 @@ def placed(wording: str, frame: Words, setting: str, place: int) -> str:
     if not setting:
         return capitalised(wording)
     source = setting.removeprefix("according to ")
-    if wording.endswith(("correct?", ", or not?")) or (source == setting and not wording.startswith("I ")):
+    is_document = source != setting and (source[0] == '"' or source[-1].isdigit())
+    based_on = f"based on {source}" if is_document else setting
+    if wording.startswith("I keep seeing") and is_document:
+        return wording.replace(" mentioned. ", f" mentioned in {source}. ")
+    if wording.startswith("I have read that"):
+        return wording.replace(" that ", f" that, {setting}, ", 1)
+    if wording.endswith("correct?") or (source == setting and not wording.startswith("I ")):
         return capitalised(f"{setting}, {wording}")
-    if not wording.startswith(_QUESTION_OPENERS) or BLANK in wording:
+    if not wording.startswith(_QUESTION_OPENERS) or wording.startswith("can you") or BLANK in wording:
         if BLANK in wording and source != setting:
-            return capitalised(
-                re.sub(r"([:?] )", lambda mark: f", based on {source}{mark[1]}", wording, count=1)
-            )
+            return capitalised(re.sub(r"([:?] )", lambda mark: f", {based_on}{mark[1]}", wording, count=1))
         first, stop, more = wording.partition(". ")
         return capitalised(
             f"{first}, {setting}. {more}"
@@ -63,7 +71,7 @@ def placed(wording: str, frame: Words, setting: str, place: int) -> str:
     if place % 3 == 1:
         return capitalised(f"{wording[:-1]}, {setting}?")
     if place and source != setting:
-        setting = pick((setting, f"based on {source}"), wording)
+        setting = pick((setting, based_on), wording)
     return capitalised(f"{setting}, {wording}")
 
 

@@ -9,6 +9,7 @@ from .asked import Asked
 from .asking import ask_about, prepared
 from .clauses import Clause
 from .common_topics import common_name, with_capital, without_capital
+from .entries import as_sentence, dated_entry
 from .mentions import ask_by_mentions
 from .placing import follow_up, placed, source_phrase
 from .reading import plain_sentences, read_sentence
@@ -36,7 +37,8 @@ def teach_document(job: TeachJob) -> list[Lesson]:
         if job.statements[number].wanted
         for lesson in _lessons(number, job.statements[number], words, clauses, scene)
     ]
-    return lessons + list(summaries(lessons, scene))
+    entries = (dated_entry(number, each, scene) for number, each in enumerate(job.statements) if each.wanted)
+    return [*lessons, *filter(None, entries), *summaries(lessons, scene)]
 
 
 def _sentences(job: TeachJob, scene: Scene) -> Iterator[tuple[int, Words, list[Clause]]]:
@@ -45,7 +47,7 @@ def _sentences(job: TeachJob, scene: Scene) -> Iterator[tuple[int, Words, list[C
         if paragraph != (paragraph := statement.paragraph):
             scene.thing = scene.topic or scene.thing
             scene.subject = scene.topic
-        for sentence in plain_sentences(statement.text, scene):
+        for sentence in plain_sentences(as_sentence(statement), scene):
             words, clauses = read_sentence(sentence, scene, statement.heading)
             scene.remember(words, clauses)
             yield number, words, clauses

@@ -27,6 +27,8 @@ _CONNECTIVE = re.compile(
     r"In other words|In short|Conversely|By contrast|In contrast|Today|That is|Of course|In fact|Indeed|"
     r"Lastly|So|But|And|Yet|On the other hand|At the same time|Nowadays|These days|Later|Then|In the end|"
     r"Put another way|Once again|Right now|Overall|Ultimately|Alternatively),? (?!to |of )|"
+    r"(?:For example|For instance|For comparison|For reference|In turn|In addition to that|In reality|"
+    r"Fundamentally|In summary|To summarize|To summarise), |"
     r"(?:First|Second|Third|Firstly), |(?:Please n|N)ote(?: also)? that |Note: "
 )
 _ADVERBIAL = re.compile(

@@ -82,6 +82,8 @@ def _parts(clause: Clause, scene: Scene) -> list[Clause]:
     is_fact = [each[0] in PREPOSITIONS and (is_proper(each[-1]) or is_date(each[-1])) for each in phrases]
     if scene.numbered or clause.modal or len(phrases) < 2 or not all(is_fact[1:]) or "to" in clause.rest:
         return [clause]
+    if clause.lemma == "base" or any(each[0] in ("for", "under", "with") for each in phrases[1:]):
+        return [clause]  # a later phrase may belong to a noun: "based on a play by Y"
     if is_fact[0]:
         return [replace(clause, rest=each) for each in phrases]
     return [replace(clause, rest=phrases[0]) if is_proper(phrases[0][-1]) else clause]

@@ -11,7 +11,9 @@ from .topics import find_topic
 from .words import ARTICLES, listed
 
 NUMBERED = re.compile(r"([A-Z]{2,})[ -]?\d+")
-_EMPTY_NOUNS = listed("kind type sort form part one member name way thing example set group home")
+_EMPTY_NOUNS = listed(
+    "up out minor kind type sort form part one member name way thing example set group home"
+)
 _LEADING_NOUNS = {"river": "river", "lake": "lake", "mount": "mountain", "isle": "island", "port": "port"}
 _CATEGORIES = listed("person place organisation system")
 _INSIDE_A_SENTENCE = re.compile(r"(?<=[a-z,] )[^\W\d][\w-]*")
@@ -19,7 +21,10 @@ _INSIDE_A_SENTENCE = re.compile(r"(?<=[a-z,] )[^\W\d][\w-]*")
 
 class Scene:
     def __init__(self, job: TeachJob) -> None:
-        inside = set(_INSIDE_A_SENTENCE.findall(" \n".join(each.text for each in job.statements)))
+        whole = " \n".join(each.text for each in job.statements)
+        self._folded = whole.lower()
+        self.series = set(NUMBERED.findall(whole))  # "the RFC" could be any of them
+        inside = set(_INSIDE_A_SENTENCE.findall(whole))
         # A word that this document spells in lower case is capitalised only to open a sentence.
         self.common = {word.capitalize() for word in inside if word.islower()} - inside
         self.names = {each.surface for each in job.names if is_proper(each.name)} - self.common
@@ -63,6 +68,9 @@ class Scene:
         if category != "person" and bare_name(phrase) and (noun := _noun_in_name(name)):
             return noun
         return category if category in _CATEGORIES else ""
+
+    def times_mentioned(self, phrase: Words) -> int:
+        return self._folded.count(" ".join(phrase[phrase[0] in ARTICLES :]).lower())
 
     def is_person(self, phrase: Words) -> bool:
         if name := bare_name(phrase):

@@ -111,6 +111,7 @@ def _second_clause(first: Clause, words: Words, last: str) -> Clause | None:
         or after in PREPOSITIONS - {"of"}
     )
     ends_a_phrase = is_proper(last) or any(map(is_number, first.rest[:3]))
+    takes_object |= ends_a_phrase and first.form == "third" and "third" in forms and is_noun(after)
     finite = ("third" in forms or "past" in forms) and not first.modal
     modified = is_adjective(after) or is_verbal_adverb(after)
     if first.form == "base" and not first.auxiliary and "base" in forms and modified:
@@ -144,6 +145,7 @@ def _without_tail(clause: Clause) -> Clause:
         in_list = not {"and", "or"}.isdisjoint(after[:8]) and AUXILIARIES.isdisjoint(after)
         in_list &= bool(after) and (after[0] not in _ASIDES | PREPOSITIONS or "," in rest[:at])
         between_adjectives = at > 0 and is_adjective(rest[at - 1]) and not is_noun(rest[at - 1])
+        between_adjectives |= "," in rest[max(0, at - 3) : at] and not is_noun(rest[at - 1])
         if not (in_list or between_adjectives):
             return replace(clause, rest=rest[:at])
     return clause

@@ -2,13 +2,20 @@
 
 import re
 
-from .lexicon import is_common, is_plural, verb_forms
+from .lexicon import is_common, is_noun, is_plural, verb_forms
 from .nouns import is_person_noun
 from .tokens import Words, content_words, is_literal, is_number, is_proper, without_possessive
 from .words import DETERMINERS, FUNCTION_WORDS, POINTERS, POSSESSIVES, PREPOSITIONS, PRONOUNS, VAGUE, listed
 
 _RELATIVE_TIME = listed("week month year day morning time section paragraph step")
 _NOT_A_SUBJECT = listed("that what how whether why only even not and or but so also")
+_CONNECTIVES = listed("therefore thus hence then instead now")
+_COMPARED = listed("to than from as")
+_PARTS_OF_A_PAGE = listed("axis figure diagram chart footnote appendix highlighted")
+_STEPS_OF_AN_ARGUMENT = listed(
+    "approach question alternative idea solution problem goal reason way case issue concern point result "
+    "possibility advantage disadvantage downside benefit difference answer"
+)
 _AGENT = re.compile(r"\w{4,}(?:er|or)|\w+end|client|index|repository|council|committee|board|vote|election")
 
 
@@ -25,7 +32,25 @@ def points_elsewhere(words: Words) -> bool:
             return True
         if word in ("next", "last", "that") and after in _RELATIVE_TIME:
             return True
-        if word in ("step", "table", "figure", "section", "item", "option") and after[:1].isdigit():
+        if word in ("step", "table", "figure", "section", "item", "option") and (
+            after[:1].isdigit() or is_number(after or "-")
+        ):
+            return True
+        if word == "there" and at and words[at - 1] in PREPOSITIONS - {"as", "than", "since"}:
+            return True
+        if (
+            word == "that"
+            and at
+            and words[at - 1].endswith("ing")
+            and is_noun(after)
+            and not is_plural(after)
+        ):
+            return True
+        if (
+            word in ("similar", "different")
+            and words[at - 1 : at] == ("a",)
+            and _COMPARED.isdisjoint(words[at:])
+        ):
             return True
         if word == "that" and (not after or (at and words[at - 1] in PREPOSITIONS - {"as", "than"})):
             return True
@@ -66,6 +91,13 @@ def is_identifiable(subject: Words) -> bool:
         and (subject[1] in DETERMINERS or is_literal(subject[1]))
     ):
         return False  # an order
+    if "both" in subject[1:] or subject[0] in _CONNECTIVES or not _PARTS_OF_A_PAGE.isdisjoint(subject):
+        return False
+    in_an_argument = subject[-1].removesuffix("s") in _STEPS_OF_AN_ARGUMENT and PREPOSITIONS.isdisjoint(
+        subject
+    )
+    if "than" in subject[:2] or (in_an_argument and not named):
+        return False
     if named:
         return True
     if first in ("the", "all", "each", "any", "every", "a", "an"):

@@ -10,12 +10,13 @@ import xxhash
 
 from .clauses import Clause
 from .gap import Gap
-from .lexicon import inflect
+from .lexicon import Form, inflect, verb_forms
 from .tokens import Words, bare_name, capitalised, is_proper, text
 from .verbs import DOERS, OBJECTLESS_VERBS, SYNONYMS
 from .words import PREPOSITIONS
 
 BLANK = "____"
+YES_OR_NO = " Please answer yes or no."
 _SHORT = 12  # words; a longer question with its question word at the end is hard to follow
 _REQUESTS = (
     "tell me {}.",
@@ -26,8 +27,9 @@ _REQUESTS = (
     "remind me {}.",
 )
 _CLOZES = ("fill in the blank: {}.", "complete this statement: {}.", "what goes in the gap? {}.")
+_FIXED_PHRASES = {("choose", "to"), ("propose", "to"), ("compose", "of"), ("describe", "as"), ("plan", "for")}
 _MODAL_PHRASES = {
-    "must": ("required", "obliged"),
+    "must": ("required",),
     "shall": ("required",),
     "should": ("supposed", "expected"),
     "will": ("going",),
@@ -57,8 +59,13 @@ def paraphrases(clause: Clause) -> list[Clause]:
             replace(clause, helpers=(be, phrase, "to", *clause.helpers[1:]))
             for phrase in _MODAL_PHRASES.get(clause.modal, ())
         ]
+        if clause.modal == "must":
+            onward = text(clause.verbs[1:])
+            form: Form = "base" if clause.plural else "third"
+            lemma = f"have to {onward}"
+            found.append(replace(clause, helpers=(), verb=inflect(lemma, form), lemma=lemma, form=form))
     synonyms = SYNONYMS.get(clause.lemma, ())
-    if clause.rest[:1] == ("to",) and clause.lemma in ("choose", "propose"):
+    if (clause.lemma, *clause.rest[:1]) in _FIXED_PHRASES:
         synonyms = ()
     return [clause.with_verb(verb) for verb in synonyms] + found
 
@@ -137,9 +144,15 @@ def yes_or_no(clause: Clause) -> Iterator[str]:
     for other in paraphrases(clause)[:2]:
         yield f"{text(other.inverted(), other.rest)}?"
     yield request(text(["whether"], clause.stated(), clause.rest))
-    yield f"is it the case that {text(clause.stated(), clause.rest)}?"
-    yield f"{text(clause.stated(), clause.rest)}, correct?"
-    yield f"{text(clause.inverted(), clause.rest)}, or not?"
+    if "any" not in clause.rest:  # which needs a question or a denial around it
+        yield from _confirmations(text(clause.stated(), clause.rest))
+    yield f"{text(clause.inverted(), clause.rest)}?{YES_OR_NO}"
+
+
+def _confirmations(statement: str) -> Iterator[str]:
+    yield f"is it the case that {statement}?"
+    yield f"{statement}, correct?"
+    yield f"I have read that {statement}. Is that right?"
 
 
 def _by_agent(clause: Clause, gap: Gap) -> Iterator[str]:
@@ -171,6 +184,7 @@ def _can_be_passive(clause: Clause) -> bool:
         "contain",
         "fit",
     )
+    stative |= "gerund" in verb_forms(clause.subject[0]) or "to" in clause.rest[1:]
     return not stative and not clause.passive and clause.helpers in ((), (clause.modal,))
 
 
