@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from .clauses import Clause, is_verbal_adverb, parse_clause, with_predicate
+from .clauses import Clause, is_verbal_adverb, with_predicate
 from .lexicon import is_noun, verb_forms
 from .nouns import is_person_noun
+from .parsing import parse_clause
 from .tokens import Words, bare_name, head_end, is_date, is_number, is_proper, without_possessive
 from .words import ARTICLES, AUXILIARIES, FUNCTION_WORDS, POSSESSIVES, PREPOSITIONS, listed
 

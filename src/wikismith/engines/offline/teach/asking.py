@@ -10,8 +10,8 @@ from .describing import attributes, definition, identity
 from .fallbacks import conduct, how_many, polar, topic
 from .gap import Gap
 from .gaps import find_gaps
+from .naming import belonging_to_topic
 from .quantities import is_time
-from .references import belonging_to_topic
 from .reversing import ask_for_owner, ask_for_subject
 from .scene import Scene
 from .standalone import is_clear, is_distinctive, is_identifiable, points_elsewhere

@@ -3,7 +3,7 @@
 import re
 
 from ....core.lessons import Lesson, Statement
-from .clauses import parse_clause
+from .parsing import parse_clause
 from .relations import spoken_date
 from .scene import Scene
 from .standalone import is_clear

@@ -1,8 +1,9 @@
 """What stands before a sentence's subject: a time, a place, a condition or a description."""
 
 from .asides import is_participial
-from .clauses import Clause, parse_clause, with_predicate
+from .clauses import Clause, with_predicate
 from .lexicon import inflect, is_noun, verb_forms
+from .parsing import parse_clause
 from .quantities import is_time
 from .tokens import Words, bare_name, is_proper, without_possessive
 from .words import (

@@ -1,20 +1,19 @@
-"""Puts names in place of "it", "she", "this proposal" and "the company", where that is safe."""
+"""Puts names in place of "it", "she" and "this proposal", where that is safe."""
 
-from .lexicon import inflect, is_noun, is_plural, verb_forms
+from .lexicon import verb_forms
+from .naming import name_the_kind, name_the_speaker, named_as
 from .nouns import KINDS, PLACE_NOUNS
 from .scene import Scene
 from .standalone import is_identifiable
 from .tokens import (
     Words,
     bare_name,
-    is_literal,
-    is_number,
     is_plural_phrase,
     is_proper,
     owner_in,
     without_possessive,
 )
-from .words import ARTICLES, FUNCTION_WORDS, MODALS, PREPOSITIONS, SUBORDINATORS, listed
+from .words import PREPOSITIONS, SUBORDINATORS, listed
 
 _AFTER_EMPTY_IT = listed("to that whether if")
 _ABOUT_A_PERSON = listed("he she his her")
@@ -44,42 +43,14 @@ def resolve(words: Words, scene: Scene, heading: str) -> Words:
         words = words[3:]  # "the town of Leeds" is Leeds
     if scene.topic and not scene.is_person(scene.topic):
         scene.says_we |= not {"we", "our"}.isdisjoint(words)
-        words = _name_the_speaker(words, scene.topic)
+        words = name_the_speaker(words, scene.topic)
     starts = [at + 1 for at, word in enumerate(words[:_LONGEST_OPENING]) if word == ","]
     starts += [2] if words[0] in ("in", "on", "since", "each", "every") else []
     for start in (0, *starts):
         named_before = words[0] in SUBORDINATORS and any(map(is_proper, words[:start]))
         if not named_before and (resolved := _pronoun(words[start:], scene)):
-            return _name_the_kind(words[:start] + resolved, scene)
-    return _name_the_kind(_object_pronoun(words, scene), scene)
-
-
-def _name_the_speaker(words: Words, topic: Words) -> Words:
-    """An organisation that writes about itself says "we" and "our"."""
-    named: list[str] = []
-    for at, word in enumerate(words):
-        goes_on = words[0] == "we" and words[at - 1] == "and" and _opens_predicate(words[at:])
-        if (
-            at
-            and (words[at - 1] == "we" or goes_on)
-            and "past" not in verb_forms(word)
-            and word not in MODALS
-        ):
-            singular = {"are": "is", "were": "was"}.get(word) or (
-                inflect(verb_forms(word)["base"], "third")
-                if "base" in verb_forms(word) and word != "be"
-                else ""
-            )
-            if not singular:
-                return words
-            word = singular
-        named += _named(topic, "its" if word == "our" else word) if word in ("we", "our", "us") else [word]
-    return tuple(named)
-
-
-def _opens_predicate(words: Words) -> bool:
-    takes_object = len(words) > 1 and (is_number(words[1]) or words[1] in ARTICLES or not is_noun(words[0]))
-    return takes_object and "base" in verb_forms(words[0])
+            return name_the_kind(words[:start] + resolved, scene)
+    return name_the_kind(_object_pronoun(words, scene), scene)
 
 
 def _in_full(word: str, scene: Scene) -> str:
@@ -94,18 +65,12 @@ def _in_full(word: str, scene: Scene) -> str:
     return scene.full_names.get(name, name) + word[len(name) :]
 
 
-def _named(phrase: Words, replaced: str) -> Words:
-    possessive = replaced in ("its", "his", "her", "their") or without_possessive(replaced) != replaced
-    mark = "'" if is_plural(phrase[-1].split()[-1].lower()) else "'s"
-    return (*phrase[:-1], phrase[-1] + mark * possessive)
-
-
 def _name_the_document(words: Words, scene: Scene) -> Words:
     for at, word in enumerate(words[:-1]):
         noun = without_possessive(words[at + 1])
         own = word == "this" or (word == "the" and noun.isupper() and at == 0)
         if own and noun in scene.document_nouns and scene.document:
-            named = _named((scene.document,), words[at + 1])
+            named = named_as((scene.document,), words[at + 1])
             return (*words[:at], *named, *_name_the_document(words[at + 2 :], scene))
     return words
 
@@ -131,7 +96,7 @@ def _pronoun(words: Words, scene: Scene) -> Words:
         meant = () if opener == "it" and empty else _antecedent(opener, scene)
     else:
         return ()
-    return (*_named(meant, opener), *words[1:]) if meant else ()
+    return (*named_as(meant, opener), *words[1:]) if meant else ()
 
 
 def _antecedent(pronoun: str, scene: Scene) -> Words:
@@ -176,52 +141,9 @@ def with_owner(subject: Words, main: Words, scene: Scene) -> Words:
         if meant and (scene.is_person(meant) or _is_ship(meant, subject[0], scene)) == (
             subject[0] in _ABOUT_A_PERSON
         ):
-            return (*_named(meant, subject[0]), *subject[1:])
+            return (*named_as(meant, subject[0]), *subject[1:])
     return subject
 
 
 def _is_ship(name: Words, pronoun: str, scene: Scene) -> bool:
     return pronoun in ("she", "her") and bool(name) and scene.noun_for(name) in KINDS["ship"]
-
-
-def _name_the_kind(words: Words, scene: Scene) -> Words:
-    """ "The bridge", after a bridge was named."""
-    for at, word in enumerate(words[:-1] if not scene.numbered else ()):
-        noun, after = without_possessive(words[at + 1]), words[at + 2] if at + 2 < len(words) else ""
-        if word not in ("the", "this") or after == "of" or not is_noun(noun):
-            continue
-        is_modifier = noun == words[at + 1] and after and after not in FUNCTION_WORDS
-        if is_modifier and not (
-            (at < 4 or words[at - 1] == ",") and verb_forms(after).keys() & {"third", "past"}
-        ):
-            continue
-        for thing in (scene.thing, scene.topic):
-            known = scene.noun_for(thing) if thing and not scene.is_person(thing) else None
-            in_its_name = bool(thing) and noun in thing[-1].lower().split()
-            vague = (
-                known in ("", "organisation", "place") and noun in KINDS and (at < 4 or thing == scene.topic)
-            )
-            unclaimed = vague or (in_its_name and "company" not in KINDS.get(known or "", ()))
-            if known is not None and (noun == known or known in KINDS.get(noun, ()) or unclaimed):
-                if bare_name(thing) not in scene.nouns:
-                    scene.nouns[bare_name(thing)] = noun
-                return (*words[:at], *_named(thing, words[at + 1]), *words[at + 2 :])
-    return words
-
-
-def belonging_to_topic(subject: Words, scene: Scene) -> Words:
-    """ "The roof", in an article that has spoken only of one mill, is that mill's."""
-    if (
-        not scene.topic
-        or scene.thing != scene.topic
-        or scene.is_person(scene.topic)
-        or not 1 < len(subject) <= 4
-    ):
-        return subject
-    plain = all(
-        word.islower() and word not in FUNCTION_WORDS - {"first"} and not is_literal(word)
-        for word in subject[1:]
-    )
-    if subject[0] == "the" and plain and subject[-1] not in KINDS:
-        return (*subject, "of", *scene.topic)
-    return subject

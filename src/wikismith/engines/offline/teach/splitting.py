@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from .asides import after_a_comma, inside_description, is_participial, said_of, titled_name
-from .clauses import Clause, is_verbal_adverb, parse_clause, with_predicate
+from .clauses import Clause, is_verbal_adverb, with_predicate
 from .lexicon import inflect, is_adjective, is_noun, verb_forms
 from .openings import CONCESSIONS, described, is_frame, take_frame
+from .parsing import parse_clause
 from .tokens import Words, bare_name, is_date, is_number, is_proper
 from .verbs import SELF_ACTING_VERBS
 from .words import (
