@@ -49,7 +49,7 @@ def graph_lessons(facts: pl.DataFrame, context: Context) -> pl.DataFrame:
                 some[KEY], groups, parallel_map(teach, batch, workers=workers, activity="teach"), strict=True
             ):
                 supports = [Support(f["claim_ids"], f["sources"], f["model"], f["held_out"]) for f in group]
-                for lesson in lessons or [None]:
+                for lesson in lessons or (None,):
                     home = group[lesson.rests_on[0]]["source_id"] if lesson else ""
                     found += lesson_rows(
                         key, home, [lesson] if lesson else [], supports, settings.dataset.wordings

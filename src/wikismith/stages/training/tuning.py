@@ -70,7 +70,8 @@ def tune(rows: Any, base_model: str, settings: TrainingSettings, folder: Path) -
 def _trainer(model: Any, tokenizer: Any, examples: Any, settings: TrainingSettings, folder: Path) -> Any:
     import transformers
     from peft import LoraConfig
-    from trl import SFTConfig, SFTTrainer
+    from trl.trainer.sft_config import SFTConfig
+    from trl.trainer.sft_trainer import SFTTrainer
 
     class Progress(transformers.TrainerCallback):
         def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:

@@ -22,6 +22,9 @@ from .words import DIMENSIONS, FUNCTION_WORDS, POSSESSIVES, PRONOUNS, listed
 _LONGEST_QUESTION = 22  # words
 _CONNECTIVES = listed("also then thus therefore instead further still additionally simply since just")
 _COMPARING = listed("different another same other similar")
+_PURPOSE_VERBS = listed(
+    "propose describe specify define present introduce outline document provide supersede replace depend"
+)
 _REASONS = listed("as since because")
 
 
@@ -50,6 +53,8 @@ def ask_about(clause: Clause, scene: Scene) -> list[Asked]:
         return []
     if not clause.negated and clause.helpers[:1] in (("do",), ("does",), ("did",)):
         return []  # it answers something said before
+    if clause.subject == (scene.document,) and clause.modal in ("must", "may"):
+        return []  # "this document" was a file that the rule is about
     found = list(how_many(clause, scene))
     if found or not (is_identifiable(clause.subject) or _is_identified_by_rest(clause, scene)):
         return found
@@ -84,6 +89,9 @@ def _rest(clause: Clause, scene: Scene) -> Iterator[Asked]:
         specific = any(map(is_distinctive, shown)) or len(content_words(shown + clause.frame)) >= enough
         if not specific or gap.answer in ((), (scene.document,)) or gap.answer[0] in PRONOUNS - POSSESSIVES:
             continue
+        nothing_else = not (gap.before or gap.after or clause.frame)
+        if clause.subject == (scene.document,) and nothing_else and clause.lemma not in _PURPOSE_VERBS:
+            continue  # a document uses, adds and requires many things
         if len(gap.answer) <= 4 and not _COMPARING.isdisjoint(gap.answer):
             continue
         if not is_clear(gap.before + gap.after, has_antecedent=True):

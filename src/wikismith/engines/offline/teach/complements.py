@@ -141,7 +141,7 @@ def _prepositional(clause: Clause, scene: Scene, before: Words, phrase: Words, a
         return place_gap(clause, scene, before, phrase, after) if placed else None
     if lead == ("via",) or (lead == ("by",) and "gerund" in verb_forms(value[0])):
         return Gap(("how", "by what means"), before, value, after, lead)
-    if not _opens_noun_phrase(value) or value[0] in _IDIOMS:
+    if not _opens_noun_phrase(value) or value[0] in _IDIOMS or {"mind", "perspective"} & set(value[:3]):
         return None
     if lemma != "be" and (gap := place_gap(clause, scene, before, phrase, after)):
         return gap

@@ -11,7 +11,7 @@ from .tokens import is_date, tokenise
 from .words import AUXILIARIES, FUNCTION_WORDS
 
 _GLOSS = re.compile(r"(`[^`]+`|[A-Z][\w -]{2,30}): ((?:[Aa]n?|[Tt]he) .+?)\.?")
-_DATED = re.compile(r"(\w[\w .-]{3,40}): (?:[A-Z][a-z]+day, )?([\w ,-]{8,20})\.?")
+_DATED = re.compile(r"(\w[\w .-]{3,40}): (?:[A-Z][a-z]+day, )?([\w ,-]{8,20}?)( \([^()]{1,80}\))?\.?")
 _WEEKDAY = re.compile(r"[A-Z][a-z]+day")
 
 
@@ -36,7 +36,7 @@ def dated_entry(number: int, statement: Statement, scene: Scene) -> Lesson | Non
     if len(words) < 2 or words[-1] in FUNCTION_WORDS or not is_clear(words) or _WEEKDAY.match(found[1]):
         return None
     entry, source, date = f'"{found[1]}"', scene.document, spoken_date(found[2])
-    answer = f"{source} gives {date} as the date for {entry}."
+    answer = f"{source} gives {date} as the date for {entry}{found[3] or ''}."
     questions = [
         f"What date does {source} give for {entry}?",
         f"In {source}, which date goes with the entry {entry}?",

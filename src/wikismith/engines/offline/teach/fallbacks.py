@@ -7,7 +7,7 @@ from .asked import Asked
 from .clauses import Clause
 from .gap import Gap
 from .gaps import take_condition
-from .lexicon import Form, inflect, is_plural, verb_forms
+from .lexicon import Form, inflect, is_noun, is_plural, verb_forms
 from .scene import Scene
 from .standalone import is_clear
 from .tokens import (
@@ -21,10 +21,10 @@ from .tokens import (
     text,
 )
 from .wordings import BLANK, about_the_rest, cloze, request, yes_or_no
-from .words import APPROXIMATIONS, CONDITIONS, FUNCTION_WORDS, RELATIVES, SUBORDINATORS, listed
+from .words import APPROXIMATIONS, CONDITIONS, FUNCTION_WORDS, RELATIVES, SUBORDINATORS, VAGUE, listed
 
-_LONGEST_POLAR = 15  # words
-_LONGEST_TOPIC = 9
+_LONGEST_POLAR = 18  # words
+_LONGEST_TOPIC = 10
 _MOST_MENTIONS = 4
 _DO: dict[str, Form] = {"do": "base", "does": "third", "did": "past"}
 _COMPLICATIONS = (SUBORDINATORS | RELATIVES | listed(", and but only either")) - listed("if when as than")
@@ -119,6 +119,9 @@ def topic(clause: Clause, scene: Scene) -> Iterator[Asked]:
     # A document says many things about what it often mentions, and nobody could tell which is wanted.
     specific &= scene.times_mentioned(subject) <= _MOST_MENTIONS
     opens_well = subject[0] not in listed("each every all any no") and "gerund" not in verb_forms(subject[0])
+    # The verb may have been found too early, inside the real subject.
+    opens_well &= RELATIVES.isdisjoint(subject) and subject[-1] not in VAGUE
+    opens_well &= is_noun(subject[0]) or "base" not in verb_forms(subject[0].lower())
     if (
         source
         and not scene.topic

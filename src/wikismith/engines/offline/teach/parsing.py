@@ -41,6 +41,15 @@ def _is_plausible(clause: Clause) -> bool:
         return False
     if subject[-2:-1] == ("to",) and "base" in verb_forms(subject[-1]) and not clause.auxiliary:
         return False
+    if not clause.auxiliary and _is_probably_a_noun(clause):
+        return False
+    if (
+        rest
+        and "third" in verb_forms(rest[0])
+        and not is_noun(rest[0])
+        and not is_plural_phrase(rest[1:] or rest)
+    ):
+        return False  # the real verb comes after this one
     has_relative = not RELATIVES.isdisjoint(subject)
     for before, word in itertools.pairwise(subject):
         after_noun = (
@@ -83,6 +92,14 @@ def _is_plausible(clause: Clause) -> bool:
         lambda word: word not in _BREAKS and word not in ("and", "or", "as", "than"), rest[:8]
     )
     return clause.lemma in REPORTING_VERBS or (AUXILIARIES - {"have", "do"}).isdisjoint(own)
+
+
+def _is_probably_a_noun(clause: Clause) -> bool:
+    """The "verb" of "the compatible wheels" or "the project table, including"."""
+    after_adjective = (
+        is_adjective(clause.subject[-1]) and clause.rest[:1] and clause.rest[0] not in DETERMINERS
+    )
+    return is_noun(clause.verb) and not clause.past and bool(after_adjective or clause.rest[:1] == (",",))
 
 
 def _find_verb(words: Words) -> int | None:

@@ -50,7 +50,7 @@ def simple_clauses(words: Words) -> list[Clause]:
     whole += [
         replace(main, frame=() if set_apart else frame),
         fronted,
-        said_of(main.subject, aside, main.past),
+        said_of(main.subject, aside, main.past) if "except" not in main.subject else None,
     ]
     clauses = [part for each in filter(None, whole) for part in _coordinated(each)]
     inside = filter(None, map(inside_description, clauses))
@@ -84,7 +84,11 @@ def _take_aside(words: Words) -> tuple[Words, Words]:
 def _coordinated(clause: Clause) -> Iterator[Clause]:
     rest = clause.rest
     for at, word in enumerate(rest):
-        joins = word in ("and", "but") or (word in ("while", "whereas") and rest[at - 1] == ",")
+        joins = word in ("and", "but") or (
+            word in ("while", "whereas")
+            and rest[at - 1] == ","
+            and not DETERMINERS.isdisjoint(rest[at + 1 : at + 2])
+        )
         if not joins and (word in RELATIVES or word in SUBORDINATORS - PREPOSITIONS):
             break
         if joins and at and (second := _second_clause(clause, rest[at + 1 :], rest[at - 1])):
@@ -128,6 +132,8 @@ def _second_clause(first: Clause, words: Words, last: str) -> Clause | None:
         return with_predicate(words[:1], words[1:])
     if last == "," or opener in ARTICLES | POSSESSIVES or not AUXILIARIES.isdisjoint(words[1:5]):
         second = parse_clause(words)
+        if second and not second.auxiliary and is_noun(second.verb) and PREPOSITIONS & set(second.rest[:1]):
+            return None  # the last of a list of nouns
         return second and replace(second, frame=first.frame if first.modal else ())
     return None
 
@@ -141,7 +147,7 @@ def _without_tail(clause: Clause) -> Clause:
         after = rest[at + 1 :]
         if at == 2 and rest[0] in ("a", "an") and clause.lemma != "be" and bare_name(after):
             return replace(clause, rest=("the", rest[1], *after))  # "wrote a memoir, Ashes"
-        if after[:1] and after[0] in ("if", "unless", "because"):
+        if after[:1] and after[0] in ("if", "unless", "because", "to"):
             return _without_tail(replace(clause, rest=rest[:at] + after))
         in_list = not {"and", "or"}.isdisjoint(after[:8]) and AUXILIARIES.isdisjoint(after)
         in_list &= bool(after) and (after[0] not in _ASIDES | PREPOSITIONS or "," in rest[:at])

@@ -8,7 +8,7 @@ from .tokens import Words, content_words, is_literal, is_number, is_proper, with
 from .words import DETERMINERS, FUNCTION_WORDS, POINTERS, POSSESSIVES, PREPOSITIONS, PRONOUNS, VAGUE, listed
 
 _RELATIVE_TIME = listed("week month year day morning time section paragraph step")
-_NOT_A_SUBJECT = listed("that what how whether why only even not and or but so also")
+_NOT_A_SUBJECT = listed("that what how whether why only even not and or but so also due still")
 _CONNECTIVES = listed("therefore thus hence then instead now")
 _COMPARED = listed("to than from as")
 _PARTS_OF_A_PAGE = listed("axis figure diagram chart footnote appendix highlighted")
@@ -16,6 +16,8 @@ _STEPS_OF_AN_ARGUMENT = listed(
     "approach question alternative idea solution problem goal reason way case issue concern point result "
     "possibility advantage disadvantage downside benefit difference answer"
 )
+_NEEDS_A_NAME = listed("field function hook method change feature")
+_DESCRIBING = listed("of that which in for to")
 _AGENT = re.compile(r"\w{4,}(?:er|or)|\w+end|client|index|repository|council|committee|board|vote|election")
 
 
@@ -32,7 +34,7 @@ def points_elsewhere(words: Words) -> bool:
             return True
         if word in ("next", "last", "that") and after in _RELATIVE_TIME:
             return True
-        if word in ("step", "table", "figure", "section", "item", "option") and (
+        if word in ("step", "steps", "table", "figure", "section", "item", "option") and (
             after[:1].isdigit() or is_number(after or "-")
         ):
             return True
@@ -52,6 +54,15 @@ def points_elsewhere(words: Words) -> bool:
             and _COMPARED.isdisjoint(words[at:])
         ):
             return True
+        pair = words[at : at + 2]
+        if (word == "otherwise" and not after) or pair in (
+            ("as", "follows"),
+            ("the", "example"),
+            ("if", "that"),
+        ):
+            return True
+        if word in ("section", "sections") and any(map(is_proper, words[max(0, at - 1) : at])):
+            return True
         if word == "that" and (not after or (at and words[at - 1] in PREPOSITIONS - {"as", "than"})):
             return True
     return False
@@ -64,7 +75,20 @@ def is_clear(words: Words, *, has_antecedent: bool = False) -> bool:
         word in VAGUE and words[at - 1 : at] == ("the",) and not (word == "most" and len(words) - at > 2)
         for at, word in enumerate(words)
     )
-    return not points_elsewhere(words) and unclear.isdisjoint(words) and not compares
+    return (
+        not points_elsewhere(words) and unclear.isdisjoint(words) and not compares and not _is_unnamed(words)
+    )
+
+
+def _is_unnamed(words: Words) -> bool:
+    """ "The field" or "the renaming", with nothing to say which."""
+    for at, word in enumerate(words[1:], 1):
+        after = words[at + 1] if at + 1 < len(words) else ","
+        is_action = word.endswith("ing") and "gerund" in verb_forms(word) and not is_noun(word)
+        ends = (after in FUNCTION_WORDS or after == "as-is") and after not in _DESCRIBING
+        if words[at - 1] == "the" and (is_action or word in _NEEDS_A_NAME) and ends:
+            return True
+    return False
 
 
 def is_distinctive(word: str) -> bool:

@@ -30,6 +30,8 @@ _NAME_JOINERS = frozenset({"of", "de", "van", "von", "der", "da", "di", "la", "d
 _NOT_LABELS = frozenset({"use", "lack", "majority", "rest", "absence", "presence"})
 _LONGEST_NAME = 7
 _NEVER_NAMES = FUNCTION_WORDS | POINTERS | PRONOUNS | VAGUE
+_SHORT_VERBS = {"ll": "will", "re": "are", "ve": "have", "d": "would", "m": "am"}
+_PRONOUN_AND_VERB = re.compile(r"((?i:he|she|it|they|we|you|I|there|that))'(ll|re|ve|d|m)")
 _CONTRACTIONS = {"can't": ("can", "not"), "cannot": ("can", "not"), "won't": ("will", "not")}
 
 
@@ -39,6 +41,8 @@ def tokenise(sentence: str, names: Container[str], common: Container[str] = ()) 
         plain = word.replace("’", "'")
         if plain in _CONTRACTIONS or plain[1:].endswith("n't"):
             words += _CONTRACTIONS.get(plain, (word[:-3], "not"))
+        elif found := _PRONOUN_AND_VERB.fullmatch(plain):
+            words += (found[1], _SHORT_VERBS[found[2]])
         else:
             words.append(word.lower() if _KEYWORDS.fullmatch(word) else word)
     if words and not _opens_with_name(words, names, common):
