@@ -55,7 +55,7 @@ class Clause:
     def plural(self) -> bool:
         if self.auxiliary in ("are", "were", "have", "do") or (not self.auxiliary and self.form == "base"):
             return True
-        singular = self.auxiliary in ("is", "was", "has", "does") or self.form == "third"
+        singular = self.auxiliary in ("is", "was", "has", "does") or (self.form == "third" and not self.modal)
         return not singular and is_plural_phrase(self.subject)
 
     def stated(self) -> Words:

@@ -45,6 +45,8 @@ def placed(wording: str, frame: Words, setting: str, place: int) -> str:
         wording = f"{opening}{mark}{capitalised(text(frame))}, {sentence}"
     elif frame and (place % 2 or not plain_question or "," in wording or frame[0] not in CONDITIONS):
         wording = f"{text(frame)}, {wording}"
+        if setting and wording.endswith(("correct?", "Is that right?")):
+            return capitalised(f"{setting}, {wording}")
         return capitalised(f"{wording[:-1]}, {setting}{wording[-1]}" if setting else wording)
     elif frame:
         wording = f"{wording[:-1]} {text(frame)}?"
