@@ -18,6 +18,7 @@ from .words import DETERMINERS, FUNCTION_WORDS, PARTICLES, PREPOSITIONS, STRANDA
 _WHERE = listed("in at near inside within under beside off outside aboard on along above below")
 _NAMING_VERBS = listed("call name nickname title rename")
 _CONCRETE_VERBS = listed("make keep take give bring become have")  # clear enough when a name is the subject
+_HIRING_VERBS = listed("appoint elect hire nominate")
 _TELLING_VERBS = listed("warn inform notify alert contact prompt")
 _COLOURS = listed(
     "red orange yellow green blue purple violet pink brown black white grey gray silver gold golden crimson "
@@ -96,9 +97,9 @@ def _object(clause: Clause, scene: Scene, before: Words, phrase: Words, after: W
         if named and is_noun(phrase[-2:][0]) and not scene.numbered
         else ""
     )
-    return thing_gap(
-        (named or lemma in _TELLING_VERBS) and scene.is_person(phrase), noun, before, phrase, after
-    )
+    if lemma in _HIRING_VERBS or (lemma in _TELLING_VERBS and scene.is_person(phrase)):
+        return Gap(("who",), before, phrase, after)
+    return thing_gap(named and scene.is_person(phrase), noun, before, phrase, after)
 
 
 def place_gap(clause: Clause, scene: Scene, before: Words, phrase: Words, after: Words) -> Gap | None:
@@ -134,7 +135,7 @@ def place_gap(clause: Clause, scene: Scene, before: Words, phrase: Words, after:
 
 def _prepositional(clause: Clause, scene: Scene, before: Words, phrase: Words, after: Words) -> Gap | None:
     lead, value, lemma = phrase[:1], phrase[1:], clause.lemma
-    if not value:
+    if not value or (lead == ("as",) and "participle" in verb_forms(value[0])):
         return None
     if lemma == "be" and not before:
         placed = bare_name(clause.subject) and any(map(is_proper, value))
@@ -158,7 +159,7 @@ def _prepositional(clause: Clause, scene: Scene, before: Words, phrase: Words, a
     if lead[0] not in STRANDABLE or not (natural or (scene.topic and lead[0] not in ("by", "after"))):
         return None
     return thing_gap(
-        scene.is_person(value) and lead[0] in ("by", "to", "with", "after"), "", before + lead, value, after
+        scene.is_person(value) and lead[0] in ("by", "to", "after"), "", before + lead, value, after
     )
 
 

@@ -9,7 +9,7 @@ from .gap import Gap
 from .gaps import take_condition
 from .lexicon import Form, inflect, is_noun, is_plural, verb_forms
 from .scene import Scene
-from .standalone import is_clear
+from .standalone import is_clear, is_unnamed
 from .tokens import (
     bare_name,
     content_words,
@@ -81,6 +81,8 @@ def polar(clause: Clause) -> Iterator[Asked]:
         return
     if len(content_words(shown)) < 4 or len(shown) > _LONGEST_POLAR or shown[-1] in FUNCTION_WORDS:
         return
+    if "another" in clause.rest[:2]:
+        return
     if clause.lemma in ("wish", "want", "seem", "need") and clause.modal == "may":
         return
     if denies and (clause.modal == "may" or "as" in clause.rest or len(clause.helpers) > 3):
@@ -119,6 +121,7 @@ def topic(clause: Clause, scene: Scene) -> Iterator[Asked]:
     # A document says many things about what it often mentions, and nobody could tell which is wanted.
     specific &= scene.times_mentioned(subject) <= _MOST_MENTIONS
     opens_well = subject[0] not in listed("each every all any no") and "gerund" not in verb_forms(subject[0])
+    opens_well &= not is_unnamed(answer)
     # The verb may have been found too early, inside the real subject.
     opens_well &= RELATIVES.isdisjoint(subject) and subject[-1] not in VAGUE
     opens_well &= is_noun(subject[0]) or "base" not in verb_forms(subject[0].lower())

@@ -13,7 +13,7 @@ from .tokens import (
     owner_in,
     without_possessive,
 )
-from .words import PREPOSITIONS, SUBORDINATORS, listed
+from .words import ARTICLES, PREPOSITIONS, SUBORDINATORS, listed
 
 _AFTER_EMPTY_IT = listed("to that whether if")
 _ABOUT_A_PERSON = listed("he she his her")
@@ -47,7 +47,9 @@ def resolve(words: Words, scene: Scene, heading: str) -> Words:
     starts = [at + 1 for at, word in enumerate(words[:_LONGEST_OPENING]) if word == ","]
     starts += [2] if words[0] in ("in", "on", "since", "each", "every") else []
     for start in (0, *starts):
-        named_before = words[0] in SUBORDINATORS and any(map(is_proper, words[:start]))
+        named_before = words[0] in SUBORDINATORS and any(
+            is_proper(word) or (word in ARTICLES and not scene.topic) for word in words[:start]
+        )
         if not named_before and (resolved := _pronoun(words[start:], scene)):
             return name_the_kind(words[:start] + resolved, scene)
     return name_the_kind(_object_pronoun(words, scene), scene)

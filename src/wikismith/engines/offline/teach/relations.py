@@ -81,6 +81,9 @@ class Relation:
         first = facts[0]
         if any(_NOT_A_VALUE.search(end) for fact in facts for end in (fact.subject, fact.object)):
             return None
+        noun = first.subject.lower().rpartition("-")[2]
+        if is_noun(noun) and is_plural(noun):
+            return None  # "Users" is no name, though a sentence opens with it
         predicate = vocabulary[first.predicate]
         subject = subject or _phrase([(each.subject, each.subject_category, each.evidence) for each in facts])
         value = _phrase([(each.object, each.object_category, each.evidence) for each in facts])

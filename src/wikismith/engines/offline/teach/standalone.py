@@ -16,7 +16,7 @@ _STEPS_OF_AN_ARGUMENT = listed(
     "approach question alternative idea solution problem goal reason way case issue concern point result "
     "possibility advantage disadvantage downside benefit difference answer"
 )
-_NEEDS_A_NAME = listed("field function hook method change feature")
+_NEEDS_A_NAME = listed("field table function hook method change feature")
 _DESCRIBING = listed("of that which in for to")
 _AGENT = re.compile(r"\w{4,}(?:er|or)|\w+end|client|index|repository|council|committee|board|vote|election")
 
@@ -59,6 +59,8 @@ def points_elsewhere(words: Words) -> bool:
             ("as", "follows"),
             ("the", "example"),
             ("if", "that"),
+            ("both", "cases"),
+            ("either", "case"),
         ):
             return True
         if word in ("section", "sections") and any(map(is_proper, words[max(0, at - 1) : at])):
@@ -76,11 +78,11 @@ def is_clear(words: Words, *, has_antecedent: bool = False) -> bool:
         for at, word in enumerate(words)
     )
     return (
-        not points_elsewhere(words) and unclear.isdisjoint(words) and not compares and not _is_unnamed(words)
+        not points_elsewhere(words) and unclear.isdisjoint(words) and not compares and not is_unnamed(words)
     )
 
 
-def _is_unnamed(words: Words) -> bool:
+def is_unnamed(words: Words) -> bool:
     """ "The field" or "the renaming", with nothing to say which."""
     for at, word in enumerate(words[1:], 1):
         after = words[at + 1] if at + 1 < len(words) else ","
@@ -112,7 +114,7 @@ def is_identifiable(subject: Words) -> bool:
     if (
         verb_forms(first).keys() - {"gerund"}
         and subject[1:2]
-        and (subject[1] in DETERMINERS or is_literal(subject[1]))
+        and (subject[1] in DETERMINERS | {"that"} or is_literal(subject[1]))
     ):
         return False  # an order
     if "both" in subject[1:] or subject[0] in _CONNECTIVES or not _PARTS_OF_A_PAGE.isdisjoint(subject):
