@@ -12,7 +12,7 @@ import pytest
 
 from tests.dataset.exported import export, files
 
-MILL = "# Brindle Mill\n\nBrindle Mill is a tide mill in Aldersey.\n\nIts address is a@brindle.example.\n"
+MILL = "# Brindle Mill\n\nBrindle Mill is a tide mill in Aldersey.\n\nOrders go to a@brindle.example.\n"
 
 
 class Hub(BaseHTTPRequestHandler):
