@@ -7,13 +7,14 @@ python -m benchmarks.dataset export WORKSPACE
 """
 
 import argparse
+import random
 import re
 import sys
 from pathlib import Path
 
 import polars as pl
 
-from benchmarks.corpus import generate
+from benchmarks.corpus import SYLLABLES
 from benchmarks.measuring import measure, measure_build
 from tests.support import Sandbox
 from wikismith.build.exports import run_export
@@ -24,6 +25,15 @@ ASKING = ("direct", "reverse", "definition", "time", "multi_hop", "comparison")
 ENOUGH = 5
 LONGEST_PREFIX = 4  # words: "can you tell me", "fill in the blank"
 SOURCE_PHRASE = re.compile(r'(?i)(?:according to|based on|in the case of) (?:"[^"]*"|[^,:?.]+)')
+
+ARTICLE = """# {0} Mill
+
+{0} Mill is a tide mill on the coast of {1}. It was built in {7} by {2} {3}.
+
+The mill employs {8} people. Its miller is {4} {5}. Its wheel is {9} millimetres wide.
+
+The mill produces {10} sacks of flour a year. It is owned by {6} Group.
+"""
 
 
 def training_rows(workspace):
@@ -71,8 +81,17 @@ def export(arguments):
         print(run_export(context, "sft_dataset"))
 
 
+def write_articles(raw, count):
+    chance = random.Random(0)
+    raw.mkdir(parents=True, exist_ok=True)
+    for number in range(count):
+        words = ["".join(chance.choices(SYLLABLES, k=4)).capitalize() for _ in range(7)]
+        numbers = [chance.randrange(1600, 2000), *chance.sample(range(2, 90_000), 3)]
+        (raw / f"mill-{number}.md").write_text(ARTICLE.format(*words, *numbers))
+
+
 def scale(arguments):
-    generate(arguments.folder / "raw", arguments.documents)
+    write_articles(arguments.folder / "raw", arguments.documents)
     print(f"wiki of {arguments.documents} documents: {measure_build(arguments.folder)}", flush=True)
     cost = measure([sys.executable, "-m", "benchmarks.dataset", "export", arguments.folder])
     print(f"export of {training_rows(arguments.folder).select(pl.len()).collect().item()} rows: {cost}")
@@ -85,7 +104,7 @@ def main(words=None):
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--rows", type=int, default=100)
-    parser.add_argument("--documents", type=int, default=3000)
+    parser.add_argument("--documents", type=int, default=8400)
     arguments = parser.parse_args(words)
     parts[arguments.part](arguments)
 

@@ -48,7 +48,7 @@ def listing(names: Sequence[str]) -> str:
 
 def _phrase(names: Sequence[tuple[str, str, str]]) -> Words:
     """Names, each with its category and a sentence that uses it, as one noun phrase."""
-    phrases = []
+    phrases: list[Words] = []
     for name, category, evidence in {each[0]: each for each in names}.values():
         if category == "document" and not NUMBERED.fullmatch(name):
             phrases.append((f'"{name}"',))

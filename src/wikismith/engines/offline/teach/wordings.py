@@ -169,7 +169,7 @@ def _by_agent(clause: Clause, gap: Gap) -> Iterator[str]:
 def _active(clause: Clause, agent: Words) -> Clause | None:
     if clause.helpers not in (("is",), ("are",), ("was",), ("were",)):
         return None
-    form = "past" if clause.past else "third"
+    form: Form = "past" if clause.past else "third"
     return Clause(agent, (), inflect(clause.lemma, form), clause.lemma, form, ())
 
 
