@@ -13,6 +13,7 @@ from ..core.dates import DateOrder, find_date, is_ambiguous, parse_date
 from ..core.documents import Block, Document
 from .blocks import squeeze
 from .cell_dates import AMBIGUOUS_DATE, with_iso_dates
+from .status_section import with_status_fields
 
 # Control characters, lone surrogates and invisible marks: JSON, Postgres or a search would trip on them.
 _UNSAFE = re.compile(
@@ -45,7 +46,7 @@ def safe(text: str) -> str:
 def finish(document: Document, order: DateOrder) -> Document:
     document = _made_safe(document)
     blocks = [block for block in document.blocks if block.text.strip() or block.image]
-    blocks, notice = with_iso_dates(blocks, order)
+    blocks, notice = with_iso_dates(list(with_status_fields(blocks)), order)
     opening = blocks[:_OPENING_BLOCKS]
     fields = {_plain(key): value for block in _header(opening)[::-1] for key, value in block.cells}
     title = squeeze(

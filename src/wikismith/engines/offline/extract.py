@@ -114,7 +114,9 @@ def _with_its_subject(claim: Claim) -> str | None:
         for end in (triple.subject, triple.object)
         if end[:1].isupper() and end not in rest
     }
-    return f"{unnamed.pop()} {rest}" if pronoun in ("It", "He", "She") and len(unnamed) == 1 else None
+    if pronoun not in ("It", "Its", "He", "She") or len(unnamed) != 1:
+        return None
+    return f"{unnamed.pop()}'s {rest}" if pronoun == "Its" else f"{unnamed.pop()} {rest}"
 
 
 def _joined(passage: Passage, parts: list[Claim], about: str) -> Claim:
