@@ -1,6 +1,6 @@
 """Supersession on DyKnow's timelines, and on the PEPs' headers, with the offline engine.
 
-python -m benchmarks.supersession DATA_FOLDER [development] [held_out] [peps]
+python -m benchmarks.supersession DATA_FOLDER [development_1] ... [held_out] [peps]
 
 Each entry of a timeline becomes one or two dated documents, in wordings drawn from
 data/supersession/. Many-valued facts and opinions about the same subjects are mixed in. A document
@@ -158,7 +158,7 @@ def report_peps(data):
 
 
 def main(data, *parts):
-    for part in parts or ("development", "held_out", "peps"):
+    for part in parts or (*sorted(file.stem for file in WORDINGS.glob("*.json")), "peps"):
         report_peps(Path(data)) if part == "peps" else report_timelines(Path(data), part)
 
 
