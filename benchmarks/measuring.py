@@ -33,8 +33,8 @@ def measure(command):
     return Cost(time.monotonic() - started, _children_cpu() - before, peak / 1e9)
 
 
-def measure_build(workspace):
-    return measure([sys.executable, "-m", "wikismith", "build", "--until", "live_wiki", "-w", workspace])
+def measure_build(workspace, until="live_wiki"):
+    return measure([sys.executable, "-m", "wikismith", "build", "--until", until, "-w", workspace])
 
 
 def _children_cpu():

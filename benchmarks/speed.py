@@ -93,6 +93,9 @@ def scale(data, workspace):
     search = search_latency.measure(workspace / "10000")
     figure = f"{search['search_median_ms']} ms against {search['plain_median_ms']} ms"
     row("10,000 documents: a warm search, against plain FTS5", figure, "5 times; about 50 ms")
+    site = measure_build(workspace / "10000", "wiki_site")
+    pages = sum(1 for _ in (workspace / "10000" / "exports" / "site").rglob("*.html"))
+    row(f"10,000 documents: the site, {pages:,} pages", site, "")
 
 
 def models(data, workspace):
