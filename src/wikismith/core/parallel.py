@@ -1,6 +1,7 @@
 """CPU work spread over the cores, inside one Dagster step."""
 
 import gc
+import warnings
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -13,6 +14,9 @@ _FEWEST_WORTH_A_POOL = 40  # starting the workers takes about half a second
 _IDLE_SECONDS = 300
 # The workers are the parallelism, so their libraries need no threads of their own.
 _WORKER_ENVIRONMENT = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+# loky replaces a worker that has grown large, and loses no work by it.
+warnings.filterwarnings("ignore", "A worker was restarted while some jobs")
 
 
 def collect_garbage_rarely() -> None:

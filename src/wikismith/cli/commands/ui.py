@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 
 import click
@@ -25,4 +26,6 @@ def command(workspace: Workspace, as_json: bool, host: str, port: int, only: str
     home = dagster_home(workspace)
     environment = os.environ | {"DAGSTER_HOME": str(home), WORKSPACE_VARIABLE: str(workspace.root)}
     os.chdir(home)
+    # A script's `&` has SIGINT ignored, and Dagster then ignores SIGTERM too.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.execve(sys.executable, [sys.executable, "-m", *program, "-m", "wikismith.pipelines"], environment)
