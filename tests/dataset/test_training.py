@@ -27,7 +27,7 @@ TEMPLATE = (
 def test_without_the_extra_it_says_how_to_install_it(sandbox, monkeypatch, command):
     monkeypatch.setattr(models, "find_spec", lambda _: None)
     result = sandbox.cli(command)
-    assert result.exit_code == 2 and "pip install 'wikismith[train]'" in result.stderr
+    assert result.exit_code == 2 and "pip install '.[train]'" in result.stderr
 
 
 def test_the_schedule_spends_the_tokens_evenly_and_pads_little():

@@ -41,7 +41,7 @@ def _classifier(model_name: str) -> Any:
         ) from None
     except OSError as error:
         raise Refused(f"Cannot load the supervisor {model_name}: {str(error).splitlines()[0]}") from None
-    if "entailment" not in map(str.lower, classify.model.config.id2label.values()):
+    if "entailment" not in map(str.lower, (classify.model.config.id2label or {}).values()):
         raise Refused(
             f"{model_name} has no label `entailment`. Name an NLI model in [models.tasks.supervise]."
         )

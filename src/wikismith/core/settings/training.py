@@ -11,7 +11,9 @@ class TrainingSettings(Section, frozen=True):
     ] = None
     epochs: Annotated[float, about("Passes over the training rows.", gt=0, le=1000)] = 2.0
     tokens: Annotated[int, about("If not 0, train on this many tokens instead of `epochs`.", ge=0)] = 0
-    learning_rate: Annotated[float, about("The peak rate. Models under 1B do well at 0.001.", gt=0)] = 2e-4
+    learning_rate: Annotated[float, about("The peak rate. A higher one learns and forgets faster.", gt=0)] = (
+        2e-4
+    )
     rank: Annotated[int, about("The rank of the LoRA adapter.", ge=1, le=1024)] = 32
     batch_size: Annotated[int, about("Rows in one step.", ge=1)] = 8
     system_prompt: Annotated[

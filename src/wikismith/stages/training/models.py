@@ -13,7 +13,7 @@ def require_extra() -> None:
     if missing := [name for name in _LIBRARIES if find_spec(name) is None]:
         raise Refused(
             f"Tuning and scoring need the extra `train` ({', '.join(missing)} not found). "
-            "Install it with `pip install 'wikismith[train]'`, or in a checkout `pip install -e '.[train]'`."
+            "Install it with `pip install '.[train]'` in a clone."
         )
 
 

@@ -73,7 +73,7 @@ def _trainer(model: Any, tokenizer: Any, examples: Any, settings: TrainingSettin
     from trl.trainer.sft_config import SFTConfig
     from trl.trainer.sft_trainer import SFTTrainer
 
-    class Progress(transformers.TrainerCallback):
+    class Progress(transformers.TrainerCallback):  # type: ignore[misc, unused-ignore]
         def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
             report("training", state.global_step, state.max_steps)
 
