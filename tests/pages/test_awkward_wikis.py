@@ -114,3 +114,12 @@ def test_an_opinion_under_the_subjects_heading_reaches_its_page(sandbox):
     )
     assert "too narrow" in section(page, "Views")
     assert "soup" not in page
+
+
+def test_a_passing_remark_does_not_introduce_a_name_that_many_sources_have(sandbox):
+    news = {
+        f"{n}.txt": f"Skua Lines carries {n + 2}00 passengers on route {n} every day.\n" for n in range(9)
+    }
+    news["quote.txt"] = "“Skua Lines is a tough nut to crack,” said Ines Varga of the rival firm.\n"
+    page = sandbox.add(news).build().pages()["pages/Skua Lines.md"]
+    assert plain(lead(page)).startswith("Skua Lines comes up in")

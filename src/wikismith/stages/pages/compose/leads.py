@@ -17,6 +17,8 @@ def definition_strength(claim: Claim) -> float:
     if not claim.surface:
         return 0
     before, _, after = claim.statement.partition(claim.surface)
+    if before.startswith(("“", '"')) and not after.startswith(("”", '"')):
+        return 0  # someone's remark
     marked = claim.kind == "definition" and claim.weight > 0
     if cues.is_only_an_article(before):
         if cues.defines(after):

@@ -4,11 +4,12 @@ from ....core.markdown import escape
 from ....core.vocabulary import built_in_vocabulary
 from ..spec import Fact, Source
 from .infobox import label_of
-from .leads import introducing_facts
+from .leads import A_DEFINITION, definition_strength, introducing_facts
 from .outline import Outline
 from .pen import Pen, listing, short_label, spoken_date
 
 _MOST_NAMED = 4
+_WIDELY_NAMED = 8  # sources
 
 
 def opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
@@ -20,13 +21,22 @@ def opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:
         return _overview_opening(pen, outline)
     if header.kind == "topic":
         return _topic_opening(pen, outline)
-    if outline.lead:
-        first, *rest = outline.lead
-        text = " ".join([pen.sentence(first, bold=first.surface), *map(pen.sentence, rest)])
-        if first.opens_with_its_document:
-            text = f"From {pen.dated_source(pen.sources[first.source_page])}: {text}"
-        return [text], first.statement
-    return _plain_opening(pen, outline)
+    if not outline.lead:
+        return _plain_opening(pen, outline)
+    first, *rest = outline.lead
+    # Among so many sources, a sentence that defines nothing would be an arbitrary introduction.
+    is_arbitrary = (
+        len(outline.sources) >= _WIDELY_NAMED
+        and definition_strength(first) < A_DEFINITION
+        and not introducing_facts(outline.spec)
+    )
+    blocks, gist = _plain_opening(pen, outline) if is_arbitrary else ([], first.statement)
+    text = " ".join(
+        [pen.sentence(first, bold=None if is_arbitrary else first.surface), *map(pen.sentence, rest)]
+    )
+    if first.opens_with_its_document:
+        text = f"From {pen.dated_source(pen.sources[first.source_page])}: {text}"
+    return [*blocks, text], gist
 
 
 def _overview_opening(pen: Pen, outline: Outline) -> tuple[list[str], str]:

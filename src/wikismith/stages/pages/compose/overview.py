@@ -8,7 +8,7 @@ from .pen import Pen
 from .written import Prose
 
 INDEX = "index.md"
-_ENOUGH_DEFINITIONS = 6
+_FEW_SOURCES = 10
 
 
 def overview_blocks(pen: Pen, outline: Outline, prose: Prose | None) -> list[str]:
@@ -38,9 +38,8 @@ def overview_blocks(pen: Pen, outline: Outline, prose: Prose | None) -> list[str
 
 
 def _introduced(pen: Pen, subjects: list[Claim]) -> list[str]:
-    """A sentence that is no definition seldom introduces its subject, so given enough, those get a link."""
-    defined = [claim for claim in subjects if claim.kind == "definition"]
-    listed = defined if len(defined) >= _ENOUGH_DEFINITIONS else subjects
+    """In a large wiki only a definition introduces its subject, so the other subjects get just a link."""
+    listed = [claim for claim in subjects if claim.kind == "definition" or len(pen.sources) <= _FEW_SOURCES]
     entries = "\n".join(f"- {pen.entry(claim)}" for claim in listed)
     others = [
         pen.link(link.page, link.name)
@@ -48,4 +47,4 @@ def _introduced(pen: Pen, subjects: list[Claim]) -> list[str]:
         for link in claim.links or ()
         if claim not in listed and link.page == claim.side
     ]
-    return [entries, f"Also: {' · '.join(dict.fromkeys(others))}"] if others else [entries]
+    return list(filter(None, [entries, " · ".join(dict.fromkeys(others))]))
