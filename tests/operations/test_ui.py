@@ -15,7 +15,7 @@ def test_materialize_all_and_then_one_asset(sandbox, browser, tmp_path):
 
         def finished_run(number):
             (run, *_) = wait_until(
-                lambda: len(runs := instance.get_runs()) == number and runs[0].is_finished and runs, 400
+                lambda: len(runs := instance.get_runs()) == number and runs[0].is_finished and runs, 180
             )
             assert run.is_success
             events = instance.all_logs(run.run_id, of_type=dg.DagsterEventType.ASSET_MATERIALIZATION)
@@ -23,7 +23,7 @@ def test_materialize_all_and_then_one_asset(sandbox, browser, tmp_path):
 
         wait_until(lambda: is_listening(port))
         page = browser.new_page(viewport={"width": 1500, "height": 900})
-        page.set_default_timeout(180_000)
+        page.set_default_timeout(90_000)
         page.goto(f"http://127.0.0.1:{port}/asset-groups")
         page.get_by_role("button", name="Materialize all").click()
         wait_until(instance.get_runs)
@@ -33,6 +33,6 @@ def test_materialize_all_and_then_one_asset(sandbox, browser, tmp_path):
         assert (sandbox.root / "wiki" / "pages" / "Billing.md").is_file()
 
         page.goto(f"http://127.0.0.1:{port}/assets/wiki_pages")
-        page.get_by_role("button", name="Materialize", exact=True).click()
+        page.get_by_text("Materialize", exact=True).click()
         assert finished_run(2) == {"wiki_pages"}
         page.screenshot(path=tmp_path / "asset.png")

@@ -1,8 +1,11 @@
 """CPU work spread over the cores, inside one Dagster step."""
 
 import gc
+import multiprocessing.util
 import warnings
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from functools import cache
 from typing import TypeVar
 
 from .progress import report
@@ -24,6 +27,12 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(100_000, 20, 100)
 
 
+@cache
+def _close_at_exit(pool: Executor) -> None:
+    """A run that Dagster launches is a child process, which would wait for idle workers before it ends."""
+    multiprocessing.util.Finalize(None, pool.shutdown, exitpriority=100)
+
+
 def parallel_map(
     function: Callable[[Item], Result], items: Sequence[Item], *, workers: int, activity: str
 ) -> list[Result]:
@@ -40,6 +49,7 @@ def parallel_map(
             initializer=collect_garbage_rarely,
             env=_WORKER_ENVIRONMENT,
         )
+        _close_at_exit(pool)
         computed = pool.map(function, items, chunksize=max(1, min(64, len(items) // (workers * 8))))
     results = []
     for result in computed:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ....core.claims import Triple
+from ....core.values import is_region
 from ....core.vocabulary import COUNT, FORMER, built_in_vocabulary, snake_case
 from .clauses import is_asserted, opens_a_clause, subject_of, time_of
 from .kinds import kind_facts
@@ -94,6 +95,9 @@ def _dated(outline: Outline, verb: int) -> Iterator[Triple]:
     end = verb + 2 if active else verb + 1 + (skipped[0].count(" ") if skipped else 0)
     date = time_of(outline, verb, end).start
     if not date or not is_asserted(outline, verb, end):
+        return
+    # A firm that is "established in Germany in 2005" may be much older at home.
+    if outline.between(verb, verb + 3) == "established in N " and is_region(outline.texts[verb + 2]):
         return
     if active:
         places = [verb + 1] if outline.at(end) in (".", ",", "and", "in", "with", "") else []

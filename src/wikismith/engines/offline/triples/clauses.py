@@ -8,13 +8,29 @@ from .times import Time
 from .words import AUXILIARIES, BE, CONJUNCTIONS, EARLIER, HEDGES, PAST, PREPOSITIONS, words
 
 _OPENS_A_CLAUSE = words(
-    ", ; : . — – - and but that because while whereas since when so after although where O"
+    ", ; : . — – - and but that because while whereas since when so after although where O whom"
 ) | {""}
+_BEFORE_A_NAMING_AS = words("such well known long to abbreviated styled described credited billed")
 _RELATIVES = words("who which that")
 _CONDITIONS = words("if unless provided assuming supposing")
+# An organisation's own word, on its own affairs.
+_OFFICIAL = (
+    r"(?:(?:the|both|its|an?|N 's) )?(?:(?:two|official|company|government|latest|annual|regulatory) )*"
+    r"(?:company|firm|group|clubs?|teams?|university|board|organi[sz]ation|government|palace|presidency"
+    r"|officials|statement|announcement|filings?|records|website|gazette|(?<=annual )report)"
+)
+# What stands in one of these casts no doubt on the clause after it.
+_SET_APART = re.compile(
+    rf'^(?:after|following|despite|amid|ending) [^,]+ , (?!N , )|["“] [^"”]*["”] '
+    rf"|^according to {_OFFICIAL} , |^{_OFFICIAL} (?:said|says) (?:in a statement )?(?:that )?"
+)
+_WISHED_FOR = re.compile(r"\b(?:call|push|press|campaign|lobb|wait|argu)\w* for (?:the |N 's )?$")
+_SUPPOSES = _CONDITIONS | words(
+    "suppose imagine assume pretend hypothetically example e.g whether would could"
+)
 _AFTERTHOUGHT = re.compile(
-    r"according to "
-    r"|, (?!the (?:company|firm|group|club|university|board) sa)"  # its own word, on its own affairs
+    rf"according to (?!{_OFFICIAL} )"
+    rf"|, (?!{_OFFICIAL} sa)"
     r"(?:or so )?(?:\S+ ){0,4}(?:said|says?|believes?|thinks?|claim(?:s|ed)|reckons?|insists?)"
     r" (?:N )?[.,]"
     r"|, (?:apparently|allegedly|reportedly|supposedly|probably|maybe|perhaps|in \S+ (?:opinion|view)) "
@@ -60,15 +76,30 @@ def is_asserted(outline: Outline, start: int, end: int) -> bool:
     before, after = outline.words[:start], outline.words[end:]
     if (before.count('"') + before.count("“") + before.count("”")) % 2:
         return False
+    doubted = not HEDGES.isdisjoint(before)
+    if doubted:
+        before = _SET_APART.sub("", outline.between(0, start)).split()
     if ";" in before:
         before = before[len(before) - before[::-1].index(";") :]
-    if not HEDGES.isdisjoint(before) or not _CONDITIONS.isdisjoint(after):
+    if (doubted and not HEDGES.isdisjoint(before)) or not _CONDITIONS.isdisjoint(after):
+        return False
+    if "for" in before and _WISHED_FOR.search(outline.between(0, start)):
         return False
     if "that" in before and _is_reported(outline, start):
         return False
     if before[:1] in (["once"], ["when"], ["until"]) or _FRAMED.match(outline.between(0, start)):
         return False
     return not _AFTERTHOUGHT.search(outline.between(end)) and not time_of(outline, start, end).future
+
+
+def is_presumed(outline: Outline, start: int, end: int) -> bool:
+    """A title in passing holds whatever is planned or denied: "Acme will send its CEO, Jane Doe"."""
+    before = outline.words[:start]
+    quoted = (before.count('"') + before.count("“") + before.count("”")) % 2
+    named = outline.at(start - 1) in ("as", "be", "become") or re.search(
+        r"\b(?:new|appoint|elect|name|make|hire|choose)\b", outline.between(0, end)
+    )
+    return not (quoted or named or _FRAMED.match(outline.between(0))) and _SUPPOSES.isdisjoint(before)
 
 
 def _is_reported(outline: Outline, start: int) -> bool:
@@ -139,4 +170,7 @@ def _names_before(outline: Outline, last: int) -> list[int]:
             listed.insert(0, listed[0] - 2)
         # Not in "Billing uses MySQL and Gangway uses SQLite".
         places = listed if opens_a_clause(outline, listed[0]) else places
-    return places if opens_a_clause(outline, places[0]) else []
+    # "Crowds cheered as Ada Lorn took office"
+    meanwhile = outline.at(last - 1) == "as" and outline.at(last - 2) not in _BEFORE_A_NAMING_AS
+    meanwhile = meanwhile and "O" in outline.words[last:]
+    return places if meanwhile or opens_a_clause(outline, places[0]) else []

@@ -10,7 +10,7 @@ def _any_of(*forms: str) -> re.Pattern[str]:
 
 
 _APPOINTED = (
-    "(?:re-?)?(?:appointed|elected)|named|made|chosen|selected|confirmed|installed|crowned|proclaimed|hired"
+    "(?:re-?)?(?:appointed|elected)|named|made|chosen|selected|confirmed|installed|crowned|proclaimed|declared|hired"
     "|picked|tapped|brought in"
 )
 _SUCCEEDS = "(?:succeed(?:s|ed|ing)?|replac(?:es?|ed|ing)|follow(?:s|ed)|t(?:akes?|ook|aken|aking) over from)"
@@ -63,7 +63,7 @@ APPOINTS = words(
 )
 BEFORE_THE_HOLDER = re.compile(
     f"(?:{'|'.join(sorted(APPOINTS))}|(?:swor[en]|voted|brought) in|(?:appointment|election|arrival) of"
-    "|replaced N (?:with|by)|(?P<holds>has(?: had)?)) "
+    "|replaced N (?:with|by)|ushered in|, leaving|(?P<holds>has(?: had)?|lists?|shows?|records)) "
     "(?P<holder>N) (?:as |to be |to serve as |to become "
     f"|to (?:lead|run|head) \\w+ as |to {_SUCCEEDS} N as |to )?$"
 )
@@ -71,7 +71,7 @@ BEFORE_THE_HOLDER = re.compile(
 # The post comes first: "The CEO of Acme is Jane Doe".
 BEFORE_THE_POST = re.compile(r"(?:whose|successor as|serving as|N is|N has|got) $")
 AFTER_THE_POST = re.compile(
-    "(?:(?P<was>was)|is|remains|has been) (?:(?:held|filled|occupied) by )?|belongs to "
+    "is no_longer N but |(?:(?P<was>was)|is|remains|has been) (?:(?:held|filled|occupied) by )?|belongs to "
     "|(?:has )?(?:passed|went|gone|changed) (?:from N )?to |: |(?P<aside>, |— |– )|"
 )
 RESIGNS = re.compile("(?:, )?(?:has )?(?:stepped down|resigned|retired|quit|(?:was|been) (?:fired|ousted)) ")

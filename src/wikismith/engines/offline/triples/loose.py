@@ -83,7 +83,7 @@ def loose_triple(outline: Outline, post: Post) -> Triple | None:
     ):
         return None
     time = next(iter(outline.times.values()), Time())
-    if time.elsewhen or time.future or not HEDGES.isdisjoint(outline.words):
+    if time.elsewhen or time.future or not HEDGES.isdisjoint(outline.words[: names[-1]]):
         return None
     name, holder = outline.texts[organisation], outline.texts[new[0]]
     return Triple(name, office.name, holder, time.start, time.end, outline.texts[old[0]] if old else None)

@@ -2,6 +2,7 @@
 
 import re
 
+from ....core.values import is_region
 from .words import KINDS, NEVER_NAMES, words
 
 HONORIFICS = words("mr mrs ms dr prof sir dame mr. mrs. ms. dr. prof.")
@@ -17,6 +18,15 @@ _NOT_OF_PEOPLE = KINDS | words(
     """act agreement treaty accord bill convention league award model group policy standard guide handbook
     specification procedure plan"""
 )
+_COMMON_OPENERS = words(
+    """power shares stock crowds fans supporters congratulations visitors investors lawmakers legislators
+    officials official employees directors citizens guests change control responsibility taking succeeding
+    replacing stepping addressing writing briefing sworn fresh days hours weeks months life fact country
+    company profile update news answering
+    attending appearing hosting arriving marking athlete player
+    ministers flags celebrations residents markets diplomats ceremonies"""
+)
+_TAKE_FOR = words("center centre institute council agency office committee")
 _NUMBER = re.compile(r"v?\d+(?:\.\d+)*[a-z]?")
 _ROMAN = re.compile(r"[IVX]+")
 _LEGAL = words("inc inc. ltd ltd. llc jr. jr sr.")
@@ -58,6 +68,13 @@ def name_end(tokens: list[str], lowered: list[str], start: int, limit: int) -> i
     return end
 
 
+def region_end(tokens: list[str], start: int, end: int) -> int:
+    """Parts the country from the person in "President of France Ada Lorn"."""
+    cuts = (cut for cut in range(end - 2, start, -1) if tokens[cut][0].isupper())
+    cut = next((cut for cut in cuts if is_region(" ".join(tokens[start:cut]))), end)
+    return cut if _TAKE_OF.isdisjoint(token.lower() for token in tokens[cut:end]) else end
+
+
 def description_end(lowered: list[str], start: int, limit: int) -> int:
     """The end of a lower-case stand-in for a name, such as "billing service" after "the" or "our"."""
     if start == 0 or lowered[start - 1] not in ("the", "our"):
@@ -81,6 +98,12 @@ def _only_opens(tokens: list[str], lowered: list[str], at: int) -> bool:
     if word in NEVER_NAMES:
         return True
     after = lowered[at + 1] if at + 1 < len(tokens) else ""
+    if (
+        word in ("outgoing", "incoming")
+        or (word, after) == ("out", "goes")
+        or (word in _COMMON_OPENERS and after and tokens[at + 1] == after)
+    ):
+        return True
     participle = word.endswith("ed") or word in ("born", "built", "written", "made")
     return (word.endswith("ly") and after == ",") or (
         participle and after in ("in", "by", "on", "after", "at", "\0")
@@ -93,6 +116,8 @@ def _past_joiner(tokens: list[str], lowered: list[str], start: int, end: int) ->
         if end - start == 1 or lowered[end - 1] in _TAKE_OF or _ROMAN.fullmatch(tokens[end - 1]):
             return end + 1 + (lowered[end + 1 : end + 2] == ["the"])
         return end
+    if tokens[end] == "for" and lowered[end - 1] in _TAKE_FOR:
+        return end + 1
     while at < len(tokens) and tokens[at] in _PARTICLES:
         at += 1
     return at

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ....core.claims import Name
-from .naming import HONORIFICS, description_end, name_end
+from .naming import HONORIFICS, description_end, name_end, region_end
 from .times import TIME, Time, read_time
 from .titles import HEADS, title_span
 from .words import FILLERS, KINDS, NEVER_NAMES, words
@@ -20,6 +20,10 @@ _ON_SALE = words("plan tier subscription licence license edition")  # "the Pro p
 _PRICED = re.compile(r"\b(?:costs|priced?)\b")
 _MAY_HOLD_A_TIME = re.compile(
     r"\d{4}|day\b|[Ll]ast |[Tt]his |[Nn]ext | ago|ffective| [JFMASOND][aepuco][nbrylgptvc]|t present"
+)
+_RECENT = re.compile(
+    r"(?:[Tt]o|[Yy]ester|Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b|\b[Nn]ow\b"
+    r"|(?:[Tt]his|[Ll]ast) (?:week|morning|afternoon|evening|night|month)"
 )
 _ASIDE = re.compile(r" ?(?:\([^()]*\)|\[[^\[\]]*\]|\b[Aa]s (?:planned|expected|proposed|recommended)\b)")
 _ONE_TIME = re.compile(r"\b(?:then|[Ee]x)-")
@@ -37,6 +41,12 @@ class Outline:
     words: list[str] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)  # what each word stands for, as the source spells it
     times: dict[int, Time] = field(default_factory=dict)  # by the word that each stood before
+    recent: bool = False  # it speaks of the days around the document's date: "today", "on Monday"
+
+    def then(self, later: "Outline") -> "Outline":
+        """Two sentences as one."""
+        times = self.times | {len(self.words) + place: time for place, time in later.times.items()}
+        return Outline(self.words + later.words, self.texts + later.texts, times, self.recent or later.recent)
 
     def add(self, word: str, text: str) -> None:
         self.words.append(word)
@@ -59,7 +69,7 @@ def make_outline(sentence: str, names: Sequence[Name], today: str) -> Outline:
         phrases = _TIME.findall(text)
         text = _TIME.sub(_TIME_MARK, text) if phrases else text
     times = (read_time(phrase, today) for phrase in phrases)
-    outline, priced = Outline(), _PRICED.search(text)
+    outline, priced = Outline(recent=bool(_RECENT.search(sentence))), _PRICED.search(text)
     for word, spelled in _pieces(_TOKEN.findall(text), names):
         if priced and word in _ON_SALE and outline.words[-1:] == ["N"]:
             outline.texts[-1] += f" {spelled}"
@@ -120,6 +130,8 @@ def _pieces(tokens: list[str], names: Sequence[Name]) -> Iterator[tuple[str, str
             for name in known.get(tokens[at], ()):
                 if end < at + len(name) <= limit and tokens[at : at + len(name)] == name:
                     end = at + len(name)
+            if lowered[at - 1] == "of" and at - 1 in titles.values():
+                end = region_end(tokens, at, end)
             end, word = (end, "N") if end > at else (at + 1, _plain(lowered[at]))
         yield word, tokens[at] if end == at + 1 and tokens[at][0] != "`" else _spelled(tokens[at:end])
         at = end

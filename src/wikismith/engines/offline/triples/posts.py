@@ -14,7 +14,8 @@ _PAST = (
 )
 _FUTURE = words("next future incoming prospective possible potential would-be")
 _NEUTRAL = words(
-    "the a an its their our new current present acting interim incumbent sitting serving reigning longtime"
+    """the a an its their our new current present acting interim incumbent sitting serving reigning longtime
+    same"""
 )
 _APPOINTED = words("appointed elected named")
 _WRAPPERS = words("office post role position job title duties seat mantle responsibilities powers")

@@ -38,7 +38,7 @@ _FROM_TO = "(?:over |away )?(?:from|off) R (?:back |over )?(?:to|onto) X"
 _PLAYERS = (
     "star player athlete driver rider striker forward midfielder winger defender goalkeeper guard quarterback"
 )
-_PLAYER = f"(?:{_PLAYERS.replace(' ', '|')})"
+PLAYER = f"(?:{_PLAYERS.replace(' ', '|')})"
 _SIDE = "(?:roster|squad|line-?up|books|ranks|team|side)"
 _MOVES = "moved moves relocated relocates"
 _MIGRATES = "migrated migrates switched switches transitioned upgraded converted ported"
@@ -132,10 +132,10 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
         ("in", r"(?:a|his|her) (?:\w+ )?season (?:with|at) X", "plays_for"),
         ("a an", r"(?:\w+ )?member (?:state )?of X", "member_of"),
         ("registered", "(?:with|to|at) X", "signed_with"),
-        ("one", f"of X 's {_PLAYER}s", "plays_for"),
+        ("one", f"of X 's {PLAYER}s", "plays_for"),
         ("members", "of X", "member_of"),
-        ("a an", rf"(?:\w+ )?{_PLAYER} (?:for|at|with|of) X", "plays_for"),
-        ("a an", f"X {_PLAYER}", "plays_for"),
+        ("a an", rf"(?:\w+ )?{PLAYER} (?:for|at|with|of) X", "plays_for"),
+        ("a an", f"X {PLAYER}", "plays_for"),
         ("part", "of X", "part_of"),
         ("part", "of X (?:'s )?(?:roster|squad|line-?up)", "plays_for"),
         ("a", "member of X (?:'s )?(?:roster|squad|line-?up)", "plays_for"),
@@ -225,7 +225,7 @@ _FORMS: dict[Manner, list[tuple[str, str, str]]] = {
             "joined",
         ),
         ("arrived arrives", "at X from R", "joined"),
-        ("became", f"(?:an? X {_PLAYER})", "plays_for"),
+        ("became", f"(?:an? X {PLAYER})", "plays_for"),
         ("made", "(?:his|her|a) debut (?:for|with) X", "plays_for"),
         ("debuted", "(?:for|with) X", "plays_for"),
         ("agreed", r"(?:terms|(?:to )?an? (?:\S+ )?(?:contract|deal)) with X", "signed_with"),

@@ -69,14 +69,18 @@ class Setting:
         shift = 1 + len(owns) - length
         outline.times = {place and max(0, place + shift): time for place, time in outline.times.items()}
 
-    def _antecedent(self, sentence: str, block: Block, pronoun: str) -> str | None:
-        """The name that opens the nearest sentence before; for "it", only if that one defines a thing."""
-        person = pronoun in ("he", "she")
+    def sentences_before(self, sentence: str, block: Block) -> list[str]:
+        """The nearest few in the same paragraph."""
         if self._split is None or self._split[0] is not block:
             self._split = block, [" ".join(block.text[a:b].split()) for a, b in sentence_spans(block.text)]
         sentences = self._split[1]
         place = sentences.index(sentence) if sentence in sentences else 0
-        for earlier in reversed(sentences[max(0, place - _LOOKING_BACK) : place]):
+        return sentences[max(0, place - _LOOKING_BACK) : place]
+
+    def _antecedent(self, sentence: str, block: Block, pronoun: str) -> str | None:
+        """The name that opens the nearest sentence before; for "it", only if that one defines a thing."""
+        person = pronoun in ("he", "she")
+        for earlier in reversed(self.sentences_before(sentence, block)):
             outline = make_outline(earlier, (), "")
             opening = outline.between(0, 12)
             if opening.startswith(("he ", "she ", "his ", "her ")):

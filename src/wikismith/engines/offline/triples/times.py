@@ -45,6 +45,7 @@ class Time(NamedTuple):
     lasting: bool = False  # "since": it still holds when the document is written
     elsewhen: bool = False  # in the past, with no date that can be worked out
     future: bool = False
+    bygone: bool = False  # "in 2005", written in a later year
 
 
 def read_time(phrase: str, today: str) -> Time:
@@ -59,7 +60,8 @@ def read_time(phrase: str, today: str) -> Time:
         return Time(end=dates[0], elsewhen=dates[0] is None)
     long_ago = bool(re.search(r"(?:years?|decades?) ago|\d{4}s|last (?:year|season)", lowered))
     lasting = lowered.startswith("since")
-    return Time(dates[0], lasting=lasting, elsewhen=dates[0] is None and long_ago and not lasting)
+    bygone = lowered.startswith(("in ", "on ", "back ", "during ")) and (dates[0] or "~")[:4] < today[:4]
+    return Time(dates[0], None, lasting, dates[0] is None and long_ago and not lasting, bygone=bygone)
 
 
 def read_date(text: str, today: str = "") -> str | None:

@@ -21,12 +21,13 @@ _MODIFIERS = words(
     """chief vice deputy assistant associate senior junior prime first federal supreme general managing
     executive financial finance technology technical operating operations information marketing product
     project engineering sales security data software lieutenant foreign honorary regional shadow head lead
-    team tech artistic"""
+    team tech artistic sporting"""
 )
 _TAILS = (["general"], ["in", "chief"], ["of", "state"], ["of", "government"])
 _ENDS_A_TITLE = NEVER_NAMES | words(
     """new acting interim incumbent sitting serving reigning outgoing incoming future late longtime become
-    becomes became made chose chosen names appoints elects hires picks makes sworn second third bin ibn"""
+    becomes became becoming naming electing appointing making succeeding replacing same made chose chosen
+    names appoints elects hires picks makes sworn second third bin ibn"""
 )
 
 

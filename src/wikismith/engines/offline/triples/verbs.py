@@ -85,6 +85,8 @@ def _apply(outline: Outline, verb: int, rule: Rule, found: re.Match[str]) -> Ite
             return
         subjects = names("subject")
     replaced = [outline.texts[place] for place in names("replaces")]
+    if outline.between(end, end + 2) in ("on loan ", "on trial "):
+        return
     if replaced and _IN_PART.match(outline.between(end)):
         return
     if rule.predicate == "~uses" and any(map(may_be_a_person, replaced)):

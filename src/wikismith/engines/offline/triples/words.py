@@ -44,7 +44,8 @@ HEDGES = words(
     wrongly mistakenly untrue myth perhaps maybe possibly probably possible likely unlikely apparently
     presumably seems seem appears appear example e.g considering consider considers wonder wonders wondered
     asked asks ask heard guess opinion suspect suspects ensure verify check let ideally hopefully almost
-    nearly soon tomorrow unconfirmed unclear fear fears feared reckon reckons recall recalls bet"""
+    nearly soon tomorrow unconfirmed unclear fear fears feared reckon reckons recall recalls bet
+    favours favors aims dreams imagines urges demands"""
 )
 
 # A capital on one of these only opens a sentence.
