@@ -11,7 +11,7 @@ from wikismith.core.settings import Settings
 
 
 def commands_page():
-    root = click.Context(main, info_name="wikismith", terminal_width=100)
+    root = click.Context(main, info_name="wikismith", terminal_width=100, **main.context_settings)
     parts = ["# Commands", "Generated from the code by `make docs`.", main.help.split("\n\n")[1].strip()]
 
     def describe(group, parent):
