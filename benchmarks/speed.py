@@ -75,7 +75,7 @@ def multihop(data, workspace):
 
 
 def unstructured(data, workspace):
-    """Needs spaCy's en_core_web_sm, which stock unstructured otherwise downloads."""
+    """Stock unstructured needs the package `markdown`, and spaCy's en_core_web_sm."""
     write_multihop(data, workspace)
     ours = measure_build(workspace)
     stock = measure([sys.executable, "-c", f"import wikismith\n{STOCK_UNSTRUCTURED}", workspace / "raw"])

@@ -1,4 +1,4 @@
-"""The sample, replayed from replies that a model wrote. docs/engines.md says how to record them again."""
+"""The sample, replayed from replies that a model wrote. tests/recording.py records them again."""
 
 import json
 
