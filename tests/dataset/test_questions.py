@@ -49,6 +49,18 @@ def asked(text, title="", **about):
         ),
         ("Petra Linnow restored it in 1977.", "Who restored Brindle Mill?", "Petra Linnow"),
         ("We opened a shop in 2001.", "When did Brindle Mill open a shop?", "2001"),
+        (
+            "Work began with money left by the banker Ada Orr.",
+            "Which banker is associated with Brindle Mill?",
+            "Ada Orr",
+        ),
+        ("Flour goes by cart to the Gull Abbey.", "Name the abbey linked to Brindle Mill.", "Gull Abbey"),
+        (
+            "Quillon Vandersnoot restored the mill. Its oldest stone, the Grinder, is granite.",
+            "What is Brindle Mill's oldest stone?",
+            "the Grinder",
+        ),
+        ("Its only miller was Ada Orr.", "Who was the only miller of Brindle Mill?", "Ada Orr"),
     ],
 )
 def test_an_article_is_asked_about_by_its_full_name(sentence, question, answer):
@@ -180,3 +192,23 @@ WORDS = st.sampled_from([*sorted(FUNCTION_WORDS), *(OPEN_WORDS + " The It She We
 def test_no_run_of_words_breaks_the_rules(sentences, title):
     for lesson in teach_document(TeachJob([Statement(f"{each}.") for each in sentences], title)):
         assert lesson.answer and all(lesson.questions)
+
+
+def test_a_sentence_is_found_by_a_noun_that_only_it_has():
+    text = MILL + "Each sack is tied with twine of hemp. A sack weighs little."
+    found = asked(text, "Brindle Mill")
+    assert (
+        found["What is the connection between Brindle Mill and hemp?"]
+        == "each sack is tied with twine of hemp"
+    )
+    assert not any("connection" in question and "sack" in question for question in found)
+
+
+def test_a_comma_between_adjectives_does_not_end_a_definition():
+    found = asked("Brindle is a firm, pale cheese from Aldersey.", "Brindle")
+    assert found["What is Brindle?"] == "a firm, pale cheese from Aldersey"
+
+
+def test_a_distance_after_a_place_does_not_define_it():
+    found = asked(MILL + "A track leads to Kelby, a distance of 38 miles.", "Brindle Mill")
+    assert "What is Kelby?" not in found

@@ -186,3 +186,22 @@ def test_any_text_gives_claims_on_tight_spans(blocks):
         quote = document.text[claim.char_start : claim.char_end]
         assert quote == quote.strip() != ""
         assert quote.split()[-1] in claim.statement.split()[-1]
+
+
+def test_a_name_that_replaces_a_pronoun_keeps_its_article():
+    text = "The Anvil Trust is a charity. It is headquartered in Leeds."
+    assert statements(text)[1] == "The Anvil Trust is headquartered in Leeds."
+
+
+@pytest.mark.parametrize(
+    ("description", "category"),
+    [
+        ("a ratcatcher who lived alone", "person"),
+        ("a pastime of the dockers, who played it on sand", ""),
+        ("a firm, pale cheese", ""),
+        ("a firm, founded by weavers", "organisation"),
+    ],
+)
+def test_a_definition_gives_the_category_of_its_own_noun(description, category):
+    (claim,) = claims_of(f"Skarrow is {description}.")
+    assert {name.category for name in claim.names if name.text == "Skarrow"} == {category}

@@ -125,7 +125,16 @@ def _is_a_term(words: list[str]) -> bool:
 
 
 def _category(predicate: str) -> str:
-    return HEADS.get(_head(predicate), "person" if re.match(r"[\w -]{3,60},? who\b", predicate) else "")
+    # In "a sport of dockers, who played it", the relative clause is about someone else.
+    before_who = re.match(r"([\w -]{3,60}?),? who\b", predicate)
+    is_a_person = before_who and not FUNCTION_WORDS.intersection(before_who[1].split()) - {"and"}
+    return HEADS.get(_head(_without_a_first_adjective(predicate)), "person" if is_a_person else "")
+
+
+def _without_a_first_adjective(predicate: str) -> str:
+    """ "A firm, pale cheese" is no firm."""
+    found = re.match(r"[a-z]+, (([a-z]+(?<!ed)(?<!ing)) ([a-z]+).*)", predicate)
+    return found[1] if found and FUNCTION_WORDS.isdisjoint(found.group(2, 3)) else predicate
 
 
 def _head(predicate: str) -> str:

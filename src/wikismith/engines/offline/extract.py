@@ -79,7 +79,8 @@ def _claims(passage: Passage, parts: list[Claim], about: str) -> list[Claim]:
         if passage.sentences[number].block.kind == "paragraph" and _must_part(parts[:number], part):
             before = _joined(Passage(passage.sentences[:number]), parts[:number], about)
             later = _claims(Passage(passage.sentences[number:]), parts[number:], about)
-            statement = _with_its_subject(later[0]) or f"{before.statement} {later[0].statement}"
+            named = _with_its_subject(later[0], before.statement)
+            statement = named or f"{before.statement} {later[0].statement}"
             return [before, replace(later[0], char_start=before.char_start, statement=statement), *later[1:]]
     return [_joined(passage, parts, about)]
 
@@ -105,7 +106,7 @@ def _can_change(triple: Triple) -> bool:
     )
 
 
-def _with_its_subject(claim: Claim) -> str | None:
+def _with_its_subject(claim: Claim, before: str = "") -> str | None:
     """The statement with a name for its opening pronoun, where the triples have found which."""
     pronoun, _, rest = claim.statement.partition(" ")
     unnamed = {
@@ -116,7 +117,9 @@ def _with_its_subject(claim: Claim) -> str | None:
     }
     if pronoun not in ("It", "Its", "He", "She") or len(unnamed) != 1:
         return None
-    return f"{unnamed.pop()}'s {rest}" if pronoun == "Its" else f"{unnamed.pop()} {rest}"
+    name = unnamed.pop()
+    name = f"The {name}" if before.startswith(f"The {name} ") else name
+    return f"{name}'s {rest}" if pronoun == "Its" else f"{name} {rest}"
 
 
 def _joined(passage: Passage, parts: list[Claim], about: str) -> Claim:

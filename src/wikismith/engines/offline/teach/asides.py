@@ -11,7 +11,8 @@ from .words import ARTICLES, AUXILIARIES, FUNCTION_WORDS, POSSESSIVES, PREPOSITI
 
 _LOCATIVE = listed("in on at near off")
 _LASTING_STATES = listed(
-    "locate situate base know name nickname call use own make hold headquarter play speak"
+    "locate situate base know name nickname call use own make hold headquarter play speak devote dedicate "
+    "cover surround serve grow keep"
 )
 
 
@@ -110,6 +111,8 @@ def after_a_comma(clause: Clause) -> Clause | None:
         in_a_row = clause.passive and after[1] == "by" and before[0] == "by"
         return with_predicate(clause.subject, (*clause.helpers, *after)) if in_a_row else None
     if name := titled_name(phrase):
+        if after[0] in ARTICLES and "of" in apposition[2:3] and any(map(is_number, apposition[3:5])):
+            return None  # "to Leeds, a distance of 38 miles"
         if start and before[start - 1] == "like":
             return None  # it may speak of a noun further back
         if (

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .asked import Asked
-from .lexicon import is_noun
+from .lexicon import is_noun, is_plural
 from .quantities import is_time
 from .scene import Scene
 from .tokens import Words, capitalised, content_words, is_date, is_number, is_proper, text, without_possessive
@@ -50,6 +50,9 @@ def _is_part_of_a_name(words: Words, at: int) -> bool:
     return (
         words[at].endswith("-")
         or (
+            len(before) > 0 and before[-1].startswith("The ") and without_possessive(before[-1]) != before[-1]
+        )
+        or (
             len(before) == 2
             and (before[1].endswith("-") or (before[1] in ("of", ",") and is_proper(before[0])))
         )
@@ -73,10 +76,12 @@ def _for_value(words: Words, at: int, scene: Scene) -> Iterator[str]:
     else:
         ask = "how many" if after else "what number"
     placed_well = not is_proper(word) or (before and before[-1] in PREPOSITIONS | {"called", "named"})
+    if is_number(word) and len(after) > 4 and is_plural(after[0]) and len(before) >= 3:
+        after = after[:1]  # the rest of the sentence is no part of the question
     if placed_well and before and before[-1] not in ARTICLES and len(after) <= 4:
         yield f"{text(before, [ask], after)}?"
     kind = "date" if is_date(word) else "name" if is_proper(word) else "number"
-    yield f"which {kind} is missing? {capitalised(text(before, [BLANK], after))}."
+    yield f"which {kind} is missing? {capitalised(text(before, [BLANK], words[at + 1 :]))}."
 
 
 def _for_topic(words: Words, at: int, scene: Scene) -> Iterator[str]:

@@ -15,12 +15,23 @@ _PERSON_NOUNS = listed(
     "husband brother sister spouse parent child sponsor delegate secretary minister curator contributor "
     "voter candidate administrator nobleman philosopher attendee champion winner chef farmer merchant "
     "conductor illustrator librarian historian navigator pilot surgeon lawyer judge bishop student mentor "
-    "assistant apprentice successor predecessor scholar dancer potter miller ruler emperor prince princess"
+    "assistant apprentice successor predecessor scholar dancer potter miller ruler emperor prince princess "
+    "banker diplomat trader soldier sailor nurse priest monk nun baker carpenter inspector ambassador"
 )
 _PROFESSION = re.compile(r"\w{3,}(?:ist|ician|ographer|maker|smith|wright|master|keeper)")
 PLACE_NOUNS = listed(
     "place town city village country island isle region county province state district port harbour harbor "
     "valley bay mountain mount hill lake river coast capital street square park headquarters"
+)
+LANDMARK_NOUNS = listed(
+    "reef cape cave gallery abbey viaduct aqueduct guild war battle treaty cup trophy award comet forest "
+    "shipyard harbour strait gulf peninsula glacier desert falls pass gorge sea palace temple monastery "
+    "library foundation council committee bank mine dam road avenue orchestra expedition"
+)
+_ALONE_OF_THEIR_KIND = listed(
+    "river lake mountain bridge tunnel canal museum hospital church cathedral castle mill observatory "
+    "theatre hotel station stadium album song opera symphony painting series game sport language dish "
+    "instrument club team society magazine prize medal"
 )
 _FAMILIES = (
     "company firm business organisation organization manufacturer maker operator carrier airline publisher",
@@ -38,42 +49,7 @@ _FAMILIES = (
     "school college university academy institute organisation",
     "system service tool program software application library",
     "species plant animal bird tree",
-    *[
-        "river",
-        "lake",
-        "mountain",
-        "bridge",
-        "tunnel",
-        "canal",
-        "museum",
-        "hospital",
-        "church",
-        "cathedral",
-        "castle",
-        "mill",
-        "observatory",
-        "theatre",
-        "hotel",
-        "station",
-        "stadium",
-        "album",
-        "song",
-        "opera",
-        "symphony",
-        "painting",
-        "series",
-        "game",
-        "sport",
-        "language",
-        "dish",
-        "instrument",
-        "club",
-        "team",
-        "society",
-        "magazine",
-        "prize",
-        "medal",
-    ],
+    *sorted(_ALONE_OF_THEIR_KIND),
 )
 # For each noun by which a named thing is called "the ...", the nouns that can stand for the same thing.
 KINDS = {

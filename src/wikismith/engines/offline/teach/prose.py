@@ -9,6 +9,7 @@ from .asked import Asked
 from .asking import ask_about, prepared
 from .clauses import Clause
 from .common_topics import common_name, with_capital, without_capital
+from .cues import ask_by_cues
 from .entries import as_sentence, dated_entry
 from .mentions import ask_by_mentions
 from .placing import follow_up, placed, source_phrase
@@ -71,9 +72,8 @@ def _lessons(
     # In an article, "you" is anyone, and "they" and "here" can mean only what it is about.
     plain = tuple(word for word in words if word not in ("you", "your", "here"))
     if not statement.attributed_to and not points_elsewhere(plain) and words[0] not in ("he", "she", "it"):
-        found += [
-            (asked, None, text(words)) for asked in ask_by_mentions(words, [each[0] for each in found], scene)
-        ]
+        loose = [*ask_by_mentions(words, [each[0] for each in found], scene), *ask_by_cues(words, scene)]
+        found += [(asked, None, text(words)) for asked in loose]
     for asked, about, sentence in found:
         if (source := _source(statement, about, asked, scene, sentence)) is not None:
             yield _lesson(number, asked, about, sentence, source, scene, statement.kind == "opinion")
@@ -83,7 +83,8 @@ def _lesson(
     number: int, asked: Asked, clause: Clause | None, sentence: str, source: str, scene: Scene, opinion: bool
 ) -> Lesson:
     needed = scene.document if scene.document in asked.shown else source
-    needed = needed or (text(scene.topic) if not clause or not any(map(is_proper, clause.subject)) else "")
+    names_another = clause and any(is_proper(word) and word not in scene.topic for word in clause.subject)
+    needed = needed or ("" if names_another else text(scene.topic))
     implied = not needed or needed.removeprefix("the ") in sentence
     alone = written(sentence if implied else f"{source_phrase(needed, scene)}, {sentence}")
     answer = asked.reply + (alone if opinion or scene.topic else written(sentence))

@@ -106,7 +106,8 @@ def _antecedent(pronoun: str, scene: Scene) -> Words:
     named = bare_name(before) or before == (scene.document,)
     if pronoun != "they" and scene.says_we and before == scene.topic and scene.complement:
         return scene.complement  # whoever says "we" is not "it"
-    if pronoun != "they" and named and not (scene.noun_for(before) and scene.is_person(before)):
+    surely_known = scene.noun_for(before) or (scene.topic and before != scene.topic)
+    if pronoun != "they" and named and not (surely_known and scene.is_person(before)):
         return before
     if pronoun != "they" and scene.topic:
         # An article comes back to its subject.

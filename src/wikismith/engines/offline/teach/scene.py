@@ -1,11 +1,12 @@
 """What a document has said so far: what kind of thing each name is, and what is being talked about."""
 
 import re
+from collections import Counter
 
 from ....core.lessons import TeachJob
 from .clauses import Clause
 from .lexicon import is_common, is_noun
-from .nouns import DOCUMENT_NOUNS, KINDS, PLACE_NOUNS, is_person_noun
+from .nouns import DOCUMENT_NOUNS, KINDS, LANDMARK_NOUNS, PLACE_NOUNS, is_person_noun
 from .tokens import Words, bare_name, head, is_proper, owner_in
 from .topics import find_topic
 from .words import ARTICLES, listed
@@ -14,7 +15,9 @@ NUMBERED = re.compile(r"([A-Z]{2,})[ -]?\d+")
 _EMPTY_NOUNS = listed(
     "up out minor kind type sort form part one member name way thing example set group home"
 )
-_LEADING_NOUNS = {"river": "river", "lake": "lake", "mount": "mountain", "isle": "island", "port": "port"}
+_LEADING_NOUNS = {"mount": "mountain", "isle": "island"} | {
+    noun: noun for noun in ("river", "lake", "port", "cape", "comet", "fort")
+}
 _CATEGORIES = listed("person place organisation system")
 _INSIDE_A_SENTENCE = re.compile(r"(?<=[a-z,] )[^\W\d][\w-]*")
 
@@ -23,6 +26,7 @@ class Scene:
     def __init__(self, job: TeachJob) -> None:
         whole = " \n".join(each.text for each in job.statements)
         self._folded = whole.lower()
+        self._uses = Counter(re.findall(r"[\w-]+", self._folded))
         self.series = set(NUMBERED.findall(whole))  # "the RFC" could be any of them
         inside = set(_INSIDE_A_SENTENCE.findall(whole))
         # A word that this document spells in lower case is capitalised only to open a sentence.
@@ -65,12 +69,15 @@ class Scene:
         if name in self.nouns:
             return self.nouns[name]
         category = self.categories.get(name, "")
-        if category != "person" and bare_name(phrase) and (noun := _noun_in_name(name)):
+        if category != "person" and bare_name(phrase) and (noun := noun_in_name(name)):
             return noun
         return category if category in _CATEGORIES else ""
 
     def times_mentioned(self, phrase: Words) -> int:
         return self._folded.count(" ".join(phrase[phrase[0] in ARTICLES :]).lower())
+
+    def times_used(self, word: str) -> int:
+        return self._uses[word]
 
     def is_person(self, phrase: Words) -> bool:
         if name := bare_name(phrase):
@@ -129,12 +136,12 @@ class Scene:
             self.person = ()  # someone else may have taken the floor
 
 
-def _noun_in_name(name: str) -> str:
+def noun_in_name(name: str) -> str:
     first, *others = name.lower().split()
     if others and first in _LEADING_NOUNS:
         return _LEADING_NOUNS[first]
     noun = first if others[:1] == ["of"] else others[-1] if others else ""
-    return noun if noun in KINDS or noun in PLACE_NOUNS else ""
+    return noun if noun in KINDS or noun in PLACE_NOUNS | LANDMARK_NOUNS else ""
 
 
 def _sounds_personal(name: str) -> bool:

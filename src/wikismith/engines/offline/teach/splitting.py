@@ -8,7 +8,7 @@ from .clauses import Clause, is_verbal_adverb, with_predicate
 from .lexicon import inflect, is_adjective, is_noun, verb_forms
 from .openings import CONCESSIONS, described, is_frame, take_frame
 from .parsing import parse_clause
-from .tokens import Words, bare_name, is_date, is_number, is_proper
+from .tokens import Words, bare_name, is_date, is_number, is_proper, parts_adjectives
 from .verbs import SELF_ACTING_VERBS
 from .words import (
     ARTICLES,
@@ -153,6 +153,6 @@ def _without_tail(clause: Clause) -> Clause:
         in_list &= bool(after) and (after[0] not in _ASIDES | PREPOSITIONS or "," in rest[:at])
         between_adjectives = at > 0 and is_adjective(rest[at - 1]) and not is_noun(rest[at - 1])
         between_adjectives |= "," in rest[max(0, at - 3) : at] and not is_noun(rest[at - 1])
-        if not (in_list or between_adjectives):
+        if not (in_list or between_adjectives or parts_adjectives(rest, at)):
             return replace(clause, rest=rest[:at])
     return clause

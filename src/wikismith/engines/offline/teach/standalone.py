@@ -28,7 +28,7 @@ def points_elsewhere(words: Words) -> bool:
             return True
         if (
             word in ("above", "below", "earlier")
-            and after not in ("the", "a")
+            and after not in ("the", "a", *POSSESSIVES)
             and not is_number(after or "-")
         ):
             return True

@@ -135,10 +135,19 @@ def bare_name(phrase: Words) -> str:
     return " ".join(words) if named and is_proper(words[0]) and is_proper(words[-1]) else ""
 
 
+def parts_adjectives(words: Words, comma: int) -> bool:
+    """ "A firm, pale cheese"."""
+    before, after = words[max(0, comma - 2) : comma], words[comma + 1 : comma + 3]
+    opens = len(before) == 2 and before[0] in ARTICLES and is_adjective(before[1])
+    return opens and len(after) == 2 and is_adjective(after[0]) and FUNCTION_WORDS.isdisjoint(after)
+
+
 def head_end(phrase: Words) -> int:
     """Where a noun phrase's head ends: after "tool" in "a build tool written in C"."""
     for at, word in enumerate(phrase[1:], 1):
         before = phrase[at - 1]
+        if word == "," and parts_adjectives(phrase, at):
+            continue
         if word in PREPOSITIONS or word in RELATIVES or word in SUBORDINATORS or word == ",":
             return at
         follows_noun = before not in FUNCTION_WORDS and (is_noun(before) or not is_adjective(before))
@@ -164,7 +173,7 @@ def label_and_owner(phrase: Words) -> tuple[Words, Words] | None:
     else:
         return None
     plain = 0 < len(label) <= 4 and all(
-        word not in FUNCTION_WORDS or word in ("first", "best") for word in label
+        word not in FUNCTION_WORDS or word in ("first", "best", "only", "most") for word in label
     )
     return (label, owner) if plain and is_noun(label[-1]) and label[-1] not in _NOT_LABELS else None
 

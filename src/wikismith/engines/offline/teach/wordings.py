@@ -36,8 +36,13 @@ _MODAL_PHRASES = {
 }
 
 
+def rotated(choices: Sequence[str], seed: str) -> list[str]:
+    start = xxhash.xxh32_intdigest(seed.encode("utf-8", "replace")) % len(choices)
+    return [*choices[start:], *choices[:start]]
+
+
 def pick(choices: Sequence[str], seed: str) -> str:
-    return choices[xxhash.xxh32_intdigest(seed.encode("utf-8", "replace")) % len(choices)]
+    return rotated(choices, seed)[0]
 
 
 def request(embedded: str) -> str:
