@@ -212,3 +212,12 @@ def test_a_comma_between_adjectives_does_not_end_a_definition():
 def test_a_distance_after_a_place_does_not_define_it():
     found = asked(MILL + "A track leads to Kelby, a distance of 38 miles.", "Brindle Mill")
     assert "What is Kelby?" not in found
+
+
+def test_a_request_has_its_condition_at_the_end():
+    text = "If the index is down, installers MUST retry failed downloads."
+    requests = [
+        each for each in asked(text, "RFC 12") if "installers must retry" in each and "__" not in each
+    ]
+    assert requests
+    assert all("must retry if the index is down" in each for each in requests)

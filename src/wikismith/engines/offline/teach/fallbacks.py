@@ -27,6 +27,7 @@ _LONGEST_POLAR = 18  # words
 _LONGEST_TOPIC = 10
 _MOST_MENTIONS = 4
 _DO: dict[str, Form] = {"do": "base", "does": "third", "did": "past"}
+_PREVENTING = listed("avoid prevent")
 _COMPLICATIONS = (SUBORDINATORS | RELATIVES | listed(", and but only either")) - listed("if when as than")
 
 
@@ -81,8 +82,8 @@ def polar(clause: Clause) -> Iterator[Asked]:
         return
     if len(content_words(shown)) < 4 or len(shown) > _LONGEST_POLAR or shown[-1] in FUNCTION_WORDS:
         return
-    if "another" in clause.rest[:2]:
-        return
+    if "another" in clause.rest[:2] or (denies and not _PREVENTING.isdisjoint(clause.rest)):
+        return  # in "must not use X to avoid Y", the purpose is the ban's
     if clause.lemma in ("wish", "want", "seem", "need") and clause.modal == "may":
         return
     if denies and (clause.modal == "may" or "as" in clause.rest or len(clause.helpers) > 3):
@@ -120,7 +121,9 @@ def topic(clause: Clause, scene: Scene) -> Iterator[Asked]:
     )
     # A document says many things about what it often mentions, and nobody could tell which is wanted.
     specific &= scene.times_mentioned(subject) <= _MOST_MENTIONS
-    opens_well = subject[0] not in listed("each every all any no") and "gerund" not in verb_forms(subject[0])
+    opens_well = subject[0] not in listed(
+        "each every all any no some several many"
+    ) and "gerund" not in verb_forms(subject[0])
     opens_well &= not is_unnamed(answer)
     # The verb may have been found too early, inside the real subject.
     opens_well &= RELATIVES.isdisjoint(subject) and subject[-1] not in VAGUE

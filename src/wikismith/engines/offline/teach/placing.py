@@ -7,7 +7,7 @@ from .clauses import Clause
 from .lexicon import is_common, is_plural
 from .scene import Scene
 from .tokens import Words, bare_name, capitalised, text
-from .wordings import BLANK, YES_OR_NO, pick
+from .wordings import BLANK, YES_OR_NO, is_request, pick
 from .words import CONDITIONS, FUNCTION_WORDS
 
 _QUESTION_OPENERS = (
@@ -43,6 +43,9 @@ def placed(wording: str, frame: Words, setting: str, place: int) -> str:
         if mark == "? " and (first in FUNCTION_WORDS or (is_common(first) and is_plural(first))):
             sentence = sentence[0].lower() + sentence[1:]
         wording = f"{opening}{mark}{capitalised(text(frame))}, {sentence}"
+    elif frame and is_request(wording):
+        first, stop, more = wording.partition(". ")
+        wording = f"{first} {text(frame)}. {more}" if stop else f"{wording[:-1]} {text(frame)}{wording[-1]}"
     elif frame and (place % 2 or not plain_question or "," in wording or frame[0] not in CONDITIONS):
         wording = f"{text(frame)}, {wording}"
         if setting and wording.endswith(("correct?", "Is that right?")):

@@ -19,7 +19,7 @@ _ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|etc|[A-Z]|St|Dr|Mr|Mrs|No)\.")
 _ASIDE = re.compile(r"(`[^`]*`)| \((?:[^()]|\([^()]*\))*\)| ?\[[\w#*-]{1,30}\]_?")
 _CODE = re.compile(r'`[^`]*`|"[^"]*"|“[^”]*”')
 _BREAK = re.compile(r"; (?:and |but )?|: | [-–—]{1,3} |—")
-_UNREADABLE = re.compile(r'[()\[\]{}<>|?!"“”`*=]|://|\.[ .]')
+_UNREADABLE = re.compile(r'[()\[\]{}<>|?!"“”`*=]|://|\.[ .]|\b(?:XXX|TODO|FIXME)\b')
 _CONNECTIVE = re.compile(
     r"(?:However|Also|Additionally|In addition|Furthermore|Moreover|Therefore|Thus|Hence|Finally|Similarly|"
     r"Likewise|Instead|Specifically|In particular|In general|In practice|Importantly|Unfortunately|"

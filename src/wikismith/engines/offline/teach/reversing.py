@@ -39,6 +39,7 @@ def ask_for_subject(clause: Clause, scene: Scene) -> Iterator[Asked]:
         return
     if (
         not (role or bare_name(subject) or subject == (scene.document,))
+        or (scene.numbered and "which" in rest)  # what follows is often the writer's verdict
         or not _can_be_given(clause)
         or clause.plural
     ):

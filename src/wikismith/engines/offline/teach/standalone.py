@@ -14,7 +14,7 @@ _COMPARED = listed("to than from as")
 _PARTS_OF_A_PAGE = listed("axis figure diagram chart footnote appendix highlighted")
 _STEPS_OF_AN_ARGUMENT = listed(
     "approach question alternative idea solution problem goal reason way case issue concern point result "
-    "possibility advantage disadvantage downside benefit difference answer"
+    "possibility advantage disadvantage downside benefit difference answer consequence meaning"
 )
 _NEEDS_A_NAME = listed("field table function hook method change feature")
 _DESCRIBING = listed("of that which in for to")

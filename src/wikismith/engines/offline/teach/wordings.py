@@ -27,7 +27,14 @@ _REQUESTS = (
     "remind me {}.",
 )
 _CLOZES = ("fill in the blank: {}.", "complete this statement: {}.", "what goes in the gap? {}.")
-_FIXED_PHRASES = {("choose", "to"), ("propose", "to"), ("compose", "of"), ("describe", "as"), ("plan", "for")}
+_FIXED_PHRASES = {
+    ("choose", "to"),
+    ("propose", "to"),
+    ("compose", "of"),
+    ("describe", "as"),
+    ("plan", "for"),
+    ("specify", "that"),
+}
 _MODAL_PHRASES = {
     "must": ("required",),
     "shall": ("required",),
@@ -47,6 +54,10 @@ def pick(choices: Sequence[str], seed: str) -> str:
 
 def request(embedded: str) -> str:
     return pick(_REQUESTS, embedded).format(embedded)
+
+
+def is_request(wording: str) -> bool:
+    return wording.startswith(("I have read that ", *(each.partition("{")[0] for each in _REQUESTS)))
 
 
 def cloze(*parts: Words) -> str:
@@ -70,7 +81,7 @@ def paraphrases(clause: Clause) -> list[Clause]:
             lemma = f"have to {onward}"
             found.append(replace(clause, helpers=(), verb=inflect(lemma, form), lemma=lemma, form=form))
     synonyms = SYNONYMS.get(clause.lemma, ())
-    if (clause.lemma, *clause.rest[:1]) in _FIXED_PHRASES:
+    if (clause.lemma, *clause.rest[:1]) in _FIXED_PHRASES or (clause.lemma == "aim" and clause.passive):
         synonyms = ()
     return [clause.with_verb(verb) for verb in synonyms] + found
 
