@@ -21,16 +21,18 @@ class Cost(NamedTuple):
 
 def measure(command):
     before, started, peak = _children_cpu(), time.monotonic(), 0
-    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    process = psutil.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True)
     while process.poll() is None:
         with suppress(psutil.Error):
             peak = max(
                 peak, sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
             )
-        time.sleep(0.1)
+        time.sleep(0.1 if time.monotonic() - started < 600 else 0.5)  # looking costs CPU too
+    cost = Cost(time.monotonic() - started, _children_cpu() - before, peak / 1e9)
+    said, _ = process.communicate()
     if process.returncode:
-        raise SystemExit(f"{command} exited with {process.returncode}")
-    return Cost(time.monotonic() - started, _children_cpu() - before, peak / 1e9)
+        raise SystemExit(f"{command} exited with {process.returncode} after {cost}\n{said}")
+    return cost
 
 
 def measure_build(workspace, until="live_wiki"):

@@ -70,6 +70,11 @@ def test_content_decides_the_reader(name, content, text):
     assert document(name, content).text == text
 
 
+@pytest.mark.parametrize("text", ["A" * 255 + " Gustar sails at noon.", "GIF89a is an image format."])
+def test_prose_that_spells_a_signature_is_prose(text):
+    assert document("a.md", text).text == text
+
+
 def test_archive_paths_stay_under_the_archive():
     files = {
         "../../up.md": b"Up.",

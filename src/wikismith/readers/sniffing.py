@@ -6,13 +6,14 @@ from .interface import RawFile, Skipped, Unreadable
 from .registry import FORMATS, format_for
 from .transcript import is_timed_text
 
+# None may match prose: "ustar " and "GIF89a" alone would.
 _SIGNATURES = {
     "pdf": rb"(?:\xef\xbb\xbf|\s)*%PDF-",
     "zip": rb"PK(?:\x03\x04|\x05\x06)",
     "ole": rb"\xd0\xcf\x11\xe0",
     "rtf": rb"(?:\xef\xbb\xbf|\s)*\{\\rtf",
-    "image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0",
-    "tar": rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|.{257}ustar[\0 ]",
+    "image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.{,6}[\0-\x08]|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0",
+    "tar": rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|.{257}ustar(?:  )?\0",
 }
 _BINARY = re.compile(b"|".join(b"(?P<%s>%s)" % (k.encode(), v) for k, v in _SIGNATURES.items()), re.DOTALL)
 _ZIP_MARKS = {
