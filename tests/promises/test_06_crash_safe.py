@@ -12,6 +12,7 @@ from wikismith import Refused, WikismithError
 from wikismith.build.publish import commit
 from wikismith.build.steps import open_context, run_steps
 from wikismith.build.verify import verify
+from wikismith.core.files import temporary_beside
 from wikismith.core.options import BuildOptions
 from wikismith.store.history import History
 from wikismith.store.manifests import commit_manifest, latest_manifest
@@ -68,6 +69,15 @@ def test_a_kill_at_each_write_in_turn(change):
     for number in range(len(change.writes)):
         change.survives(number, Killed)
     print(f"{len(change.writes)} writes")
+
+
+@pytest.mark.parametrize("folder", ["graph", "audiences/crew/graph", "audiences/crew/wiki"])
+def test_the_next_build_removes_a_half_written_file(wiki, folder):
+    wiki.configure('[scopes]\npublic = "public"\n[audiences]\ncrew = ["public"]\n').build()
+    leftover = temporary_beside(wiki.root / "exports" / folder / "file")
+    leftover.write_text("A sentence whose source may be deleted later.")
+    wiki.build()
+    assert not leftover.exists()
 
 
 def test_a_real_kill_frees_the_lock(wiki):

@@ -38,7 +38,11 @@ def clean_up(workspace: Workspace, keep_snapshots: int | None = None) -> None:
             *(manifests[-1].views if manifests else ()),
         }
         _remove(folder / name for name in retired)
-    for folder in (cache, workspace.derived / "snapshots", workspace.derived / "steps", workspace.wiki()):
+    # What a killed build left half written. The site and the dataset tidy their own folders.
+    written = [cache, workspace.derived / "snapshots", workspace.derived / "steps"]
+    for audience in workspace.audiences:
+        written += [workspace.wiki(audience), workspace.exports(audience) / "graph"]
+    for folder in written:
         _remove(folder.rglob(f".*{TEMPORARY_SUFFIX}"))
 
 
