@@ -23,7 +23,7 @@ from wikismith.stages.training.tuning import tune
 
 DATA = Path(__file__).parent / "data" / "invented_facts"
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-TOKENS = 120_000
+TOKENS = 180_000
 RATE = 0.001
 # Every fact is asked about, so none is held out. The model's own system prompt would take a third
 # of the tokens.
