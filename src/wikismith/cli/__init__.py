@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from ..core.errors import Refused, WikismithError
-from ..core.parallel import collect_garbage_rarely
+from ..core.parallel import collect_garbage_rarely, return_memory_promptly
 from .commands import asking, building, exchange, reviewing, serving, training, upkeep
 
 
@@ -31,6 +31,7 @@ def main() -> None:
     Exit status: 0, done; 1, done, but something failed or is pending; 2, refused, with nothing changed.
     """
     collect_garbage_rarely()
+    return_memory_promptly()
 
 
 for _module in (asking, building, exchange, reviewing, serving, training, upkeep):

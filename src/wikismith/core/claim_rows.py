@@ -1,7 +1,7 @@
 """An engine's claims as rows: with their quotes cut from the text, and their place in it."""
 
 from bisect import bisect_right
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 import xxhash
@@ -71,22 +71,28 @@ def _locator(block: Block, offset: int) -> str | None:
     return place
 
 
-def with_ids(claims: pl.DataFrame) -> pl.DataFrame:
-    """`REVISION_CLAIMS` from revisions joined with their rows of `FOUND`.
+Rows = TypeVar("Rows", pl.DataFrame, pl.LazyFrame)
+
+
+def with_ids(claims: Rows, *more: str) -> Rows:
+    """`REVISION_CLAIMS`, and the columns `more`, from revisions joined with their rows of `FOUND`.
 
     An id is the same in every revision of a source that makes the claim, wherever in the text.
     """
-    paths = claims["path"].unique().to_list()
-    salts = pl.col("path").replace_strict(
-        paths, [int(digest(path, length=15), 16) for path in paths], default=0
-    )
-    mixed = claims.select(pl.col("name").xor(salts.cast(pl.Int64))).to_series()
     return claims.with_columns(
-        claim_id=pl.Series([f"c-{value:015x}" for value in mixed], dtype=pl.String),
+        claim_id=pl.struct("path", "name").map_batches(_claim_ids, pl.String, is_elementwise=True),
         date=pl.coalesce("block_date", "date"),
         status=pl.lit("current"),
         reason=pl.lit(None, pl.String),
         passage_id=pl.lit(None, pl.String),
         anchor=pl.lit(None, pl.String),
         checked_by=pl.lit(None, pl.String),
-    ).select(REVISION_CLAIMS.names())
+    ).select(*REVISION_CLAIMS, *more)
+
+
+def _claim_ids(claims: pl.Series) -> pl.Series:
+    paths, names = claims.struct.unnest()
+    salts = {path: int(digest(path, length=15), 16) for path in paths.unique()}
+    mixed = names ^ paths.replace_strict(salts, default=0, return_dtype=pl.Int64)
+    digits = mixed.to_numpy().astype(">i8").tobytes().hex(" ", 8).split()
+    return "c-" + pl.Series(digits, dtype=pl.String).str.slice(1)

@@ -7,6 +7,7 @@ import gc
 import multiprocessing.util
 import os
 import signal
+import sys
 import traceback
 import warnings
 from collections.abc import Callable, Sequence
@@ -67,6 +68,12 @@ warnings.filterwarnings("ignore", "A worker was restarted while some jobs")
 def collect_garbage_rarely() -> None:
     """A build makes millions of short-lived objects and few cycles. For processes that are our own."""
     gc.set_threshold(100_000, 20, 100)
+
+
+def return_memory_promptly() -> None:
+    """Or Polars keeps what one step has freed all through the next. It reads this when it is imported."""
+    if sys.platform == "linux":  # elsewhere it has no such thread, and would print a warning
+        os.environ.setdefault("_RJEM_MALLOC_CONF", "background_thread:true,muzzy_decay_ms:0")
 
 
 def _start_worker() -> None:

@@ -18,8 +18,8 @@ def project(workspace: Workspace, shared: View, audience: str) -> dict[str, str]
     newest = _ahead_of_what_is_served(shared, sources)
     served = sources["source_id"].filter(~sources["source_id"].is_in(newest["source_id"].implode()))
 
-    def matching(table: str, column: str, visible: pl.Series) -> pl.DataFrame:
-        return shared.scan(table).filter(pl.col(column).is_in(visible.implode())).collect()
+    def matching(table: str, column: str, visible: pl.Series) -> pl.LazyFrame:
+        return shared.scan(table).filter(pl.col(column).is_in(visible.implode()))
 
     claims = matching("gated_claims", "source_id", served).filter(pl.col("status") != "revised")
     tables = {table: matching(table, "source_id", served) for table in _BY_SOURCE}
@@ -28,12 +28,12 @@ def project(workspace: Workspace, shared: View, audience: str) -> dict[str, str]
         sources = sources.update(shown, on="source_id", include_nulls=True)
         read = newest.drop_nulls("document_hash")["revision_id"]
         for table, everything in _BY_SOURCE.items():
-            rows = matching(everything, "revision_id", read).select(tables[table].columns)
+            rows = matching(everything, "revision_id", read).select(tables[table].collect_schema().names())
             tables[table] = pl.concat([tables[table], rows])
     tables |= {
-        "sources": sources,
+        "sources": sources.lazy(),
         "gated_claims": claims,
-        "learned": matching("learned", "claim_id", claims["claim_id"]),
+        "learned": matching("learned", "claim_id", claims.select("claim_id").collect().to_series()),
         "unfinished": matching("unfinished", "item", sources["path"]),
     }
     return {name: shared.store.write(table) for name, table in tables.items()}

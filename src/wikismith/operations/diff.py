@@ -14,9 +14,6 @@ from ..store.generations import held_candidate
 from ..store.manifests import all_manifests, snapshot_name
 from ..store.tables import View
 
-# What differs between two snapshots of one audience.
-
-
 # "9 sources name X" is not a new finding when it becomes ten.
 _COUNT = r"\b\d+(?:%| (?:source|claim|candidate|pair)s?\b)"
 

@@ -18,7 +18,7 @@ from ..engines.calls import MODEL_ENGINES
 from ..engines.router import Engines
 from ..engines.upgrade import HoldingEngines, is_holding
 from ..stages import corpus
-from ..stages.context import Context, Shard, Tables
+from ..stages.context import Context, Outputs, Shard
 from ..stages.declaration import Sharded, Stage
 from ..store.decisions import load_decisions
 from ..store.generations import Generation, held_candidate, newest_generation, save_generation
@@ -141,7 +141,7 @@ def run_shard(context: Context, plan: StepPlan, shard: Shard) -> Files:
         return {}
     assert isinstance(stage.run, Sharded)
     view, own_context = stage.restrict(plan.upstream.view(context.workspace, OWNER), context)
-    tables = stage.run.shard(view, own_context, shard) | {"unfinished": own_context.unfinished()}
+    tables = {**stage.run.shard(view, own_context, shard), "unfinished": own_context.unfinished()}
     return {name: view.store.write(table) for name, table in tables.items()}
 
 
@@ -196,7 +196,7 @@ def _compute(
 ) -> tuple[Files, pl.DataFrame]:
     """The stage's tables, and the work that it left unfinished."""
     view, context = stage.restrict(view, context)
-    tables = (
+    tables = dict(
         _collected(stage.run, view, context, shards)
         if isinstance(stage.run, Sharded)
         else stage.run(view, context)
@@ -208,15 +208,11 @@ def _compute(
     return {name: view.store.write(tables.pop(name)) for name in stage.outputs}, left
 
 
-def _collected(work: Sharded, view: View, context: Context, shards: Sequence[Files]) -> Tables:
-    if shards:
-        parts = [{name: View(view.store, files, OWNER).read(name) for name in files} for files in shards]
-    else:
-        parts = [
-            work.shard(view, context, shard) for shard in Shard.all(context.workspace.settings.run.shards)
-        ]
-    joined = {name: pl.concat([part.pop(name) for part in parts], rechunk=True) for name in list(parts[0])}
-    return work.collect(context, joined)
+def _collected(work: Sharded, view: View, context: Context, shards: Sequence[Files]) -> Outputs:
+    parts: list[Outputs] = [
+        {name: View(view.store, files, OWNER).scan(name) for name in files} for files in shards
+    ] or [work.shard(view, context, shard) for shard in Shard.all(context.workspace.settings.run.shards)]
+    return work.collect(context, {name: pl.concat(part[name].lazy() for part in parts) for name in parts[0]})
 
 
 def _all_unfinished(store: TableStore, earlier: Sequence[Files], *more: pl.DataFrame) -> str:

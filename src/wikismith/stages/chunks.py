@@ -1,7 +1,7 @@
 """chunks: each revision's passages, and the runs of them that fit one request."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import polars as pl
@@ -13,35 +13,35 @@ from ..core.schemas import PASSAGES, REVISION_CHUNKS, REVISION_PASSAGES, columns
 from ..store.cache import KEY
 from ..store.tables import View
 from ..text.passages import Passage, find_passages
-from .context import Context, Tables
+from .context import Context, Outputs
 from .declaration import Stage
 
 LONGEST_CHUNK = 8000  # characters
 _SHORTEST_CHUNK = 1000
+_DOCUMENTS_AT_ONCE = 1000
 _BETWEEN_PASSAGES, _INSIDE_A_LIST = 100, 101  # a heading ranks by its depth
 _SPANS = columns(
     name=str, is_chunk=bool, **{name: kind for name, kind in PASSAGES.items() if not name.endswith("_id")}
 )
 
 
-def run(view: View, context: Context) -> Tables:
+def run(view: View, context: Context) -> Outputs:
     revisions = view.read("revisions", "revision_id", "source_id", "document_hash").drop_nulls()
 
-    def compute(hashes: list[str]) -> pl.DataFrame:
+    def compute(hashes: list[str]) -> Iterator[pl.DataFrame]:
         wanted = view.scan("revisions").filter(pl.col("document_hash").is_in(hashes))
-        documents = (
-            wanted.select("document_hash", "document", "path").unique("document_hash", keep="first").collect()
-        )
-        lines = context.map("chunk", _spans_of, documents.drop("path").rows(), documents["path"].to_list())
-        return frame_of_lines(b"".join(filter(None, lines)), columns(**{KEY: str}, **_SPANS))
+        documents = wanted.select("document_hash", "document", "path").unique("document_hash", keep="first")
+        for some in documents.collect().iter_slices(_DOCUMENTS_AT_ONCE):
+            lines = context.map("chunk", _spans_of, some.drop("path").rows(), some["path"].to_list())
+            yield frame_of_lines(b"".join(filter(None, lines)), columns(**{KEY: str}, **_SPANS))
 
     spans = context.cache("chunks", _SPANS).rows(revisions["document_hash"], compute)
     placed = revisions.join(spans, left_on="document_hash", right_on=KEY, maintain_order="left_right")
     name = pl.format("{}-{}", pl.col("source_id").str.slice(2), "name")
-    placed = placed.with_columns(chunk_id="k-" + name, passage_id="p-" + name)
+    named = placed.lazy().with_columns(chunk_id="k-" + name, passage_id="p-" + name)
     return {
-        "revision_chunks": placed.filter("is_chunk").select(REVISION_CHUNKS.names()),
-        "revision_passages": placed.filter(~pl.col("is_chunk")).select(REVISION_PASSAGES.names()),
+        "revision_chunks": named.filter("is_chunk").select(REVISION_CHUNKS.names()),
+        "revision_passages": named.remove("is_chunk").select(REVISION_PASSAGES.names()),
     }
 
 

@@ -1,6 +1,6 @@
 """What a stage is given besides its tables."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ from ..store.cache import KEY, RowCache
 from ..store.record import Record
 
 Tables = dict[str, pl.DataFrame]
+# What a stage returns. A large table is left lazy, so that it never has to be in memory whole.
+Outputs = Mapping[str, pl.DataFrame | pl.LazyFrame]
 
 
 class Shard(NamedTuple):

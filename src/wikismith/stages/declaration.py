@@ -16,7 +16,7 @@ from ..core.ids import code_version
 from ..core.workspace import Workspace
 from ..engines.seam import TaskName
 from ..store.tables import View
-from .context import Context, Shard, Tables
+from .context import Context, Outputs, Shard
 
 # raw/, wiki/AGENTS.md, wiki/notes/, the decisions file in it, and two parts of the record.
 # "pictures" is raw/ too, for a stage that only fetches what a revision shows.
@@ -33,8 +33,8 @@ class DeclarationError(Exception):
 class Sharded:
     """Work that is split over hash shards. `collect` gets the shards' tables, joined end to end."""
 
-    shard: Callable[[View, Context, Shard], Tables]
-    collect: Callable[[Context, Tables], Tables]
+    shard: Callable[[View, Context, Shard], Outputs]
+    collect: Callable[[Context, Outputs], Outputs]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,7 +89,7 @@ class Export(Declaration):
 
 @dataclass(frozen=True, kw_only=True)
 class Stage(Declaration):
-    run: Callable[[View, Context], Tables] | Sharded
+    run: Callable[[View, Context], Outputs] | Sharded
     reads: tuple[str, ...] = ()  # tables
     writes: tuple[str, ...] = ()  # tables that are published
     intermediate: tuple[str, ...] = ()  # tables that it writes for later stages only
@@ -103,7 +103,7 @@ class Stage(Declaration):
     def restrict(self, view: View, context: Context) -> tuple[View, Context]:
         return super().restrict(View(view.store, _Tables(self, view.files), view.audience), context)
 
-    def check_outputs(self, tables: Tables) -> None:
+    def check_outputs(self, tables: Outputs) -> None:
         for name in tables.keys() - self.outputs:
             raise self.undeclared(f"{name} as an output", name, "writes")
         for name in self.outputs - tables.keys():

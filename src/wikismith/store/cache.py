@@ -1,17 +1,22 @@
 """Costly work, looked up by the hash of its input."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 
 import polars as pl
 
-from ..core.files import temporary_beside
-from ..core.ids import code_version, content_digest, digest, file_digest
+from ..core.files import write_atomically
+from ..core.ids import code_version, content_digest, digest
 
 KEY = "cache_key"
 _PART_BYTES = 4_000_000  # in memory
+_SMALL_FILE_BYTES = 250_000
+_MOST_MERGED = 8  # a full part that compresses well looks small too
+
+Compute = Callable[[list[str]], pl.DataFrame | Iterable[pl.DataFrame]]
 
 
 class RowCache:
@@ -38,67 +43,72 @@ class RowCache:
         self._version = digest(code_version(code), version, length=16)
         self._add_only = add_only
 
-    def rows(
-        self,
-        keys: pl.Series,
-        compute: Callable[[list[str]], pl.DataFrame],
-        keep: pl.Expr | None = None,
-    ) -> pl.DataFrame:
+    def rows(self, keys: pl.Series, compute: Compute, keep: pl.Expr | None = None) -> pl.DataFrame:
         """Rows for these keys, in no fixed order of keys.
 
-        `compute` gets the keys that are missing, and returns their rows with a `cache_key` column.
+        `compute` gets the keys that are missing, and returns their rows with a `cache_key` column. If it
+        yields them in batches, each is stored as it comes; a key's rows must all be in one batch.
         A key with no rows, or whose rows fail `keep`, is computed again next time.
         """
+        return self.scan(keys, compute, keep).collect().rechunk()
+
+    def scan(self, keys: pl.Series, compute: Compute, keep: pl.Expr | None = None) -> pl.LazyFrame:
+        """Like `rows`, for rows that are too many to hold at once. They wait in memory, compressed."""
         wanted = keys.to_list()
-        missing, nothing = set(wanted), pl.DataFrame(schema=self._schema)
-        intact: dict[Path, pl.DataFrame] = {}
+        missing = set(wanted)
+        parts: dict[Path, bytes] = {}
         remnants = []
-        for path, part in self._parts():
+        for path, content in self._parts():
             # After a crash two parts may hold one key, and then the first serves.
-            held = set(part[KEY].unique())
+            held = set(pl.read_parquet(content, columns=[KEY])[KEY].unique())
             if held <= missing:
-                intact[path] = part
+                parts[path] = content
             elif used := held & missing:
-                remnants.append(part.filter(pl.col(KEY).is_in(used)))
+                remnants.append(pl.read_parquet(content).filter(pl.col(KEY).is_in(used)))
             missing -= held
         absent = [key for key in dict.fromkeys(wanted) if key in missing]
-        fresh = compute(absent).select(self._schema.names()) if absent else nothing
-        worth_keeping = fresh if keep is None else fresh.filter(keep)
-        if self._add_only:
-            self._write(worth_keeping)
-        else:
-            self._replace_all_but(intact, pl.concat([*remnants, worth_keeping]))
-        return pl.concat([*intact.values(), *remnants, fresh], rechunk=True)
+        fresh = compute(absent) if absent else []
+        unstored, waiting = (remnants, []) if self._add_only else ([], remnants)
+        for batch in [fresh] if isinstance(fresh, pl.DataFrame) else fresh:
+            rows = batch.select(self._schema.names())
+            if keep is not None and (unfinished := rows.remove(keep)).height:
+                rows = rows.filter(keep)
+                unstored.append(unfinished)
+            waiting += [rows] if rows.height else []
+            if sum(each.estimated_size() for each in waiting) >= _PART_BYTES:
+                parts |= self._write(waiting)
+                waiting = []
+        if waiting and not self._add_only:
+            # Small parts join the new rows, so that edits do not leave ever more files.
+            small = [path for path in parts if len(parts[path]) < _SMALL_FILE_BYTES][:_MOST_MERGED]
+            waiting += [pl.read_parquet(parts.pop(path)) for path in small]
+        parts |= self._write(waiting)
+        for path in set() if self._add_only else set(self._folder.glob("*.parquet")) - parts.keys():
+            path.unlink(missing_ok=True)
+        stored = pl.scan_parquet(list(parts.values())) if parts else pl.LazyFrame(schema=self._schema)
+        return pl.concat([stored, *(each.lazy() for each in unstored)])
 
-    def _parts(self) -> Iterator[tuple[Path, pl.DataFrame]]:
+    def _parts(self) -> Iterator[tuple[Path, bytes]]:
         for path in sorted(self._folder.glob(f"{self._version}-*.parquet")):
             with suppress(FileNotFoundError):  # another process has just replaced it
-                if path == self._path_for(content_digest(content := path.read_bytes())):
-                    yield path, pl.read_parquet(content)
+                if path == self._path_for(content := path.read_bytes()):
+                    yield path, content
 
-    def _replace_all_but(self, intact: dict[Path, pl.DataFrame], rows: pl.DataFrame) -> None:
-        # Small parts join the new rows, so that edits do not leave ever more files.
-        small = [path for path in intact if rows.height and intact[path].estimated_size() < _PART_BYTES / 4]
-        kept = (intact.keys() - small) | self._write(pl.concat([*(intact[path] for path in small), rows]))
-        for path in set(self._folder.glob("*.parquet")) - kept:
-            path.unlink(missing_ok=True)
-
-    def _write(self, rows: pl.DataFrame) -> set[Path]:
+    def _write(self, batches: list[pl.DataFrame]) -> dict[Path, bytes]:
         """All the rows of a key go into one part."""
-        if rows.is_empty():
-            return set()
+        if not batches:
+            return {}
+        rows = pl.concat(batches, rechunk=True)
         keys, count = rows[KEY].unique(maintain_order=True), math.ceil(rows.estimated_size() / _PART_BYTES)
         numbers = rows[KEY].replace_strict(keys, pl.int_range(len(keys), eager=True) * count // len(keys))
-        return {self._write_part(rows.filter(numbers == number)) for number in numbers.unique()}
+        return dict(self._write_part(rows.filter(numbers == number)) for number in numbers.unique())
 
-    def _write_part(self, rows: pl.DataFrame) -> Path:
-        temporary = temporary_beside(self._folder / "part")
-        try:
-            rows.rechunk().write_parquet(temporary, compression="lz4", statistics=False)
-            return temporary.replace(self._path_for(file_digest(temporary)))
-        finally:
-            temporary.unlink(missing_ok=True)
+    def _write_part(self, rows: pl.DataFrame) -> tuple[Path, bytes]:
+        rows.write_parquet(buffer := BytesIO(), compression="lz4", statistics=False)
+        content = buffer.getvalue()
+        write_atomically(path := self._path_for(content), content)
+        return path, content
 
-    def _path_for(self, checksum: str) -> Path:
+    def _path_for(self, content: bytes) -> Path:
         # The name holds a checksum, so that a damaged file is simply not found.
-        return self._folder / f"{self._version}-{checksum}.parquet"
+        return self._folder / f"{self._version}-{content_digest(content)}.parquet"

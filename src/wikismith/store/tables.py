@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from io import BytesIO
+from itertools import pairwise
 from pathlib import Path
 
 import polars as pl
@@ -13,11 +15,25 @@ from ..core.workspace import Workspace
 
 _ROWS_IN_A_GROUP = 20_000
 _DOCUMENTS_IN_A_GROUP = 250
+_ROWS_SORTED_AT_ONCE = 1_000_000
 
 
-def _group_size(table: pl.DataFrame) -> int:
+def sort_in_passes(rows: pl.LazyFrame, by: str) -> pl.LazyFrame:
+    """A stable sort by a column of integers. Polars' own would hold two copies of all the rows."""
+    values = rows.select(pl.col(by).sort()).collect().to_series()
+    if len(values) <= _ROWS_SORTED_AT_ONCE:
+        return rows.sort(by, maintain_order=True)
+    parts = []
+    for low, high in pairwise([*values.gather_every(_ROWS_SORTED_AT_ONCE), values[-1] + 1]):
+        some = rows.filter(pl.col(by).is_between(low, high, closed="left"))
+        some.sort(by, maintain_order=True).sink_parquet(part := BytesIO(), compression="lz4")
+        parts.append(part.getvalue())
+    return pl.scan_parquet(parts)
+
+
+def _group_size(table: pl.DataFrame | pl.LazyFrame) -> int:
     """A group is read and written whole, so rows that hold a whole page or source come in small ones."""
-    is_whole = {"markdown", "text_hash", "document"} & set(table.columns)
+    is_whole = {"markdown", "text_hash", "document"} & set(table.collect_schema())
     return _DOCUMENTS_IN_A_GROUP if is_whole else _ROWS_IN_A_GROUP
 
 
@@ -28,11 +44,11 @@ class TableStore:
     def path(self, file: str) -> Path:
         return self.folder / file
 
-    def write(self, table: pl.DataFrame) -> str:
+    def write(self, table: pl.DataFrame | pl.LazyFrame) -> str:
+        """A lazy table passes through memory a few rows at a time. Equal tables give equal bytes."""
         temporary = temporary_beside(self.folder / "table")
         try:
-            # One chunk, so that equal tables give equal bytes however they were put together.
-            table.rechunk().write_parquet(
+            table.lazy().sink_parquet(
                 temporary,
                 compression="zstd",
                 compression_level=1,

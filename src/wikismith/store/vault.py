@@ -27,12 +27,6 @@ from .written import (
     write_ledger,
 )
 
-# A wiki's files on disk, and which of them a person has changed.
-#
-# What a build wrote is listed twice: under .wikismith/, with stamps that spare reading each page, and in the
-# wiki itself, so that a copy without .wikismith/ still knows its own pages.
-
-
 __all__ = ["EDITS_FOLDER", "LOG_PAGE", "Vault", "content_hash"]
 
 EDITS_FOLDER = "edits"

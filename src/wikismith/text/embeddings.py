@@ -4,6 +4,7 @@ so there is nothing to download. They were trained on English, and know little o
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -21,8 +22,8 @@ def embed(texts: Sequence[str]) -> Vectors:
     """A row of length one for each text, or of zeros for an empty one. A row depends on its text alone."""
     rows = np.zeros((len(texts), DIMENSIONS), dtype=np.float32)
     for row, text in enumerate(texts):
-        if tokens := [token for word in text[:_LONGEST].split() for token in _tokens(word)]:
-            rows[row] = _table()[tokens].sum(axis=0)
+        if tokens := list(chain.from_iterable(map(_tokens, text[:_LONGEST].split()))):
+            rows[row] = _table().take(tokens, axis=0).sum(axis=0)
     return unit_rows(rows)
 
 

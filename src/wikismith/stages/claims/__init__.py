@@ -1,5 +1,6 @@
 """claims: what each revision states, with the span that supports it."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import polars as pl
@@ -12,46 +13,46 @@ from ...engines.tasks.extract import EXTRACT, ExtractJob, model_jobs, plain_jobs
 from ...engines.upgrade import HELD, held_documents
 from ...readers.images import load_image
 from ...store.cache import KEY
-from ...store.tables import View
-from ..context import Context, Shard, Tables
+from ...store.tables import View, sort_in_passes
+from ..context import Context, Outputs, Shard
 from ..declaration import Sharded, Stage
 
 _DOCUMENTS_AT_ONCE = 500
-_KEYED = pl.Schema({KEY: pl.String(), **FOUND})
 _NOT_SAMPLED = Unfinished("pending", "not in the sample; build without --sample")
 
 
-def extract_shard(view: View, context: Context, shard: Shard) -> Tables:
+def extract_shard(view: View, context: Context, shard: Shard) -> Outputs:
     revisions = view.read("revisions", "revision_id", "source_id", "path", "date", "age", "document_hash")
     mine = [key for key in revisions["document_hash"].drop_nulls() if shard.holds(key)]
-    revisions = revisions.filter(pl.col("document_hash").is_in(mine))
+    revisions = revisions.with_row_index("place").filter(pl.col("document_hash").is_in(mine))
     stalled: dict[str, Unfinished] = {}
 
-    def compute(hashes: list[str]) -> pl.DataFrame:
+    def compute(hashes: list[str]) -> Iterator[pl.DataFrame]:
         # Money goes only to what a source says now. Earlier revisions get what the record holds.
         current = set(revisions.filter(age=0)["document_hash"])
-        found = [_extract(view, context, [key for key in hashes if key not in current], False, stalled)]
+        yield from _extract(view, context, [key for key in hashes if key not in current], False, stalled)
         wanted = sorted(key for key in hashes if key in current)
         if context.engines.uses_model("extract") and (
             held := held_documents(view, context.record, context.options, wanted)
         ):
-            found.append(_extract(view, context, sorted(held), False, stalled))
+            yield from _extract(view, context, sorted(held), False, stalled)
             stalled.update((key, HELD) for key in held if key in stalled)
             wanted = [key for key in wanted if key not in held]
         if context.options.sample and context.engines.uses_model("extract"):
             if "extract" not in context.options.refresh:
-                found.append(_extract(view, context, wanted, False, stalled))
+                yield from _extract(view, context, wanted, False, stalled)
                 wanted = [key for key in wanted if stalled.pop(key, None)]
             taken = context.engines.take_sample(len(wanted))
             wanted, others = wanted[:taken], wanted[taken:]
-            found.append(_extract(view, context, others, False, stalled))
+            yield from _extract(view, context, others, False, stalled)
             stalled.update((key, _NOT_SAMPLED) for key in others if key in stalled)
-        return pl.concat([*found, _extract(view, context, wanted, True, stalled)])
+        yield from _extract(view, context, wanted, True, stalled)
 
     version = f"{context.engines.fingerprint('extract')} {context.workspace.settings.models.images}"
-    found = context.cache(f"claims/{shard}", FOUND, version).rows(revisions["document_hash"], compute)
-    found = found.filter(pl.col("name").is_not_null())
-    claims = revisions.join(found, left_on="document_hash", right_on=KEY, maintain_order="left_right")
+    found = context.cache(f"claims/{shard}", FOUND, version).scan(revisions["document_hash"], compute)
+    claims = found.drop_nulls("name").join(
+        revisions.lazy(), left_on=KEY, right_on="document_hash", maintain_order="left"
+    )
     waiting = revisions.filter(pl.col("document_hash").is_in(list(stalled)))
     left = []
     for revision_id, path, age, key in waiting.select("revision_id", "path", "age", "document_hash").rows():
@@ -60,21 +61,20 @@ def extract_shard(view: View, context: Context, shard: Shard) -> Tables:
         )
         if age == 0:
             context.leave_unfinished("extract", path, stalled[key])
-    return {"revision_claims": with_ids(claims), "stalled": frame(left, STALLED_REVISIONS)}
+    return {"revision_claims": with_ids(claims, "place"), "stalled": frame(left, STALLED_REVISIONS)}
 
 
-def collect(context: Context, shards: Tables) -> Tables:
+def collect(context: Context, shards: Outputs) -> Outputs:
     return {
-        "revision_claims": shards["revision_claims"].sort("revision_id", maintain_order=True),
+        "revision_claims": sort_in_passes(shards["revision_claims"].lazy(), "place").drop("place"),
         "stalled": shards["stalled"].sort("revision_id"),
     }
 
 
 def _extract(
     view: View, context: Context, hashes: list[str], buy: bool, stalled: dict[str, Unfinished]
-) -> pl.DataFrame:
+) -> Iterator[pl.DataFrame]:
     load = partial(load_image, context.workspace) if context.workspace.settings.models.images else None
-    found = [frame([], _KEYED)]
     for at in range(0, len(hashes), _DOCUMENTS_AT_ONCE):
         part = hashes[at : at + _DOCUMENTS_AT_ONCE]
         jobs = (
@@ -88,8 +88,7 @@ def _extract(
         keys = pl.Series(
             [key for key, lines in done.items() for _ in range(lines.count(b"\n"))], dtype=pl.String
         )
-        found.append(frame_of_lines(b"".join(done.values()), FOUND).insert_column(0, keys.alias(KEY)))
-    return pl.concat(found)
+        yield frame_of_lines(b"".join(done.values()), FOUND).insert_column(0, keys.alias(KEY))
 
 
 def _as_lines(job: ExtractJob, claims: list[Claim]) -> bytes:

@@ -5,7 +5,7 @@ import polars as pl
 from ...core.schemas import SETTLED_CLAIMS
 from ...store.tables import View
 from ...text.vocabulary import Vocabulary
-from ..context import Context, Tables
+from ..context import Context, Outputs
 from ..declaration import Stage
 from .assertions import gather_assertions
 from .duplicates import find_duplicate_sources, find_duplicates, meaning, wording
@@ -23,7 +23,7 @@ _NEEDED = (
 )
 
 
-def run(view: View, context: Context) -> Tables:
+def run(view: View, context: Context) -> Outputs:
     vocabulary = Vocabulary(context.workspace.settings.graph)
     claims, duplicate_sources, ranks = _current_claims(view)
     standings = find_standings(view, context, ranks)
@@ -85,14 +85,14 @@ def _without_mistakes(assertions: pl.DataFrame, figures: Settlement) -> pl.DataF
     return assertions.with_columns(lapsed=pl.col("lapsed") | pl.col("claim_id").is_in(wrong))
 
 
-def _settled_claims(view: View, settled: pl.DataFrame) -> pl.DataFrame:
-    changes = settled.join(find_duplicates(settled), on="claim_id", how="left").select(
-        "row", "outcome", "why", "is_proposed", "duplicate_of", "superseded_by", "valid_from", "valid_to"
-    )
-    claims = view.read("gated_claims")
-    rows = pl.select(row=pl.int_range(claims.height, dtype=pl.UInt32))
+def _settled_claims(view: View, settled: pl.DataFrame) -> pl.LazyFrame:
+    changes = settled.select(
+        "claim_id", "row", "outcome", "why", "is_proposed", "superseded_by", "valid_from", "valid_to"
+    ).join(find_duplicates(settled), on="claim_id", how="left")
+    rows = pl.select(row=pl.int_range(view.count("gated_claims"), dtype=pl.UInt32))
+    changes = rows.join(changes.drop("claim_id"), on="row", how="left", maintain_order="left")
     return (
-        claims.hstack(rows.join(changes, on="row", how="left", maintain_order="left"))
+        pl.concat([view.scan("gated_claims"), changes.lazy()], how="horizontal")
         .with_columns(
             status=pl.coalesce("outcome", "status"),
             kind=pl.when("is_proposed").then(pl.lit("plan")).otherwise("kind"),

@@ -240,8 +240,10 @@ def with_standings(claims: pl.DataFrame, standings: Standings) -> pl.DataFrame:
     `successor_claim` is the claim in which the successor says what it replaces, or else its first in prose.
     """
     stating = _stating_claims(claims, standings).filter(pl.col("source_id") == pl.col("new"))
-    openings = claims.sort(pl.col("block_kind") == "field", "char_start", "row").unique(
-        "source_id", keep="first"
+    openings = (
+        claims.filter(pl.col("source_id").is_in(standings.table["successor_id"].implode()))
+        .sort(pl.col("block_kind") == "field", "char_start", "row")
+        .unique("source_id", keep="first")
     )
     dates = openings.select(successor_id="source_id", opening="claim_id", lapsed_on="date")
     documents = (

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ..context import Context, Shard, Tables
+from ..context import Context, Outputs, Shard, Tables
 from ..declaration import Sharded, Stage
 from .collection import in_collection
 from .files import corpus_fingerprint, read_files, refuse_mass_removal
@@ -24,8 +24,8 @@ def read_shard(context: Context, shard: Shard) -> Tables:
     return {"items": read_files(context, shard)}
 
 
-def collect(context: Context, shards: Tables) -> Tables:
-    items = in_collection(shards["items"].sort("path"), context.workspace.settings.scope_of)
+def collect(context: Context, shards: Outputs) -> Tables:
+    items = in_collection(shards["items"].lazy().sort("path").collect(), context.workspace.settings.scope_of)
     return {"revisions": pl.concat([with_revisions(context, items), note_revisions(context.record)])}
 
 

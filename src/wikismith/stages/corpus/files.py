@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Container, Iterator
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 import msgspec
 import polars as pl
@@ -70,13 +70,6 @@ _TRIES = 3
 _KEYED = pl.Schema({KEY: pl.String(), **PARSED})
 
 
-def list_files(workspace: Workspace) -> dict[str, Path]:
-    """Everything that is not ignored, by path relative to raw/, sorted."""
-    listing = list_raw(workspace)
-    files = {path: file.path for path, file in listing.files.items()}
-    return dict(sorted((files | {path: workspace.raw / path for path in listing.refused}).items()))
-
-
 def corpus_fingerprint(workspace: Workspace) -> str:
     """Changes whenever reading raw/ could give another result."""
     listing = list_raw(workspace)
@@ -109,18 +102,17 @@ def _read_once(context: Context, shard: Shard) -> pl.DataFrame:
     jobs = {key: job for key, base, job in planned}
     bases = {key: base for key, base, job in planned}
 
-    def compute(keys: list[str]) -> pl.DataFrame:
-        batches: list[pl.DataFrame] = []
+    def compute(keys: list[str]) -> Iterator[pl.DataFrame]:
         rows: list[Row] = []
         characters = 0
         for done, results in enumerate(run_jobs([jobs[key] for key in keys], workspace.settings)):
             key = keys[done]
             rows += (row | {KEY: key, "path": row["path"].removeprefix(bases[key])} for row in results)
             if (characters := characters + sum(len(row["text"]) for row in results)) > _CHARACTERS_PER_BATCH:
-                batches.append(frame(rows, _KEYED))
+                yield frame(rows, _KEYED)
                 rows, characters = [], 0
             report("read", done + 1, len(keys))
-        return pl.concat([*batches, frame(rows, _KEYED)])
+        yield frame(rows, _KEYED)
 
     places = pl.DataFrame(
         [each[:2] for each in planned], schema={KEY: pl.String, "base": pl.String}, orient="row"
@@ -205,14 +197,17 @@ def refuse_mass_removal(workspace: Workspace) -> None:
     if not manifest or not (view := manifest.view(workspace)).store.is_whole(view.files["sources"]):
         return
     before = view.read("sources", "path", "format").remove(format="note")["path"].to_list()
-    files = list_files(workspace)
+    listing = list_raw(workspace)
+    files = {*listing.files, *listing.refused}
     if before and not files:
         raise Refused(f"{workspace.raw} is empty, but it had {count_of(len(before), 'source')}. {_IF_MEANT}")
-    present = {str(place) for path in files for place in (path, *PurePosixPath(path).parents)} - {"."}
+    folders = {path.rpartition("/")[0] for path in files}
+    above = {str(place) for folder in folders for place in PurePosixPath(folder).parents}
+    present = (files | folders | above) - {".", ""}
     holders = [_holder(path, files, present) for path in before]
     vanished = holders.count(None)
     # Files under new names count against those that vanished, so that moving a folder is no loss.
-    arrived = len(files.keys() - set(holders))
+    arrived = len(files - set(holders))
     if len(before) >= _FEWEST_TO_GUARD and vanished - arrived > len(before) / 2:
         raise Refused(f"{vanished} of {len(before)} sources have vanished from {workspace.raw}. {_IF_MEANT}")
 

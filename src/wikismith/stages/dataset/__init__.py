@@ -1,7 +1,7 @@
 """sft_dataset: training rows from a published snapshot."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from ...core.errors import Refused
 from ...core.ids import digest
 from ...core.schemas import columns, frame
 from ...core.workspace import OWNER
-from ...store.cache import KEY
+from ...store.cache import KEY, Compute
 from ...store.tables import View
 from ..context import Context
 from ..declaration import Export
@@ -83,13 +83,13 @@ def _write(
     for path in exclusions.paths if context.audience == OWNER else ():
         if material.without([path]).sources.height == material.sources.height:
             _log.warning("decisions.md excludes %s from the dataset, but no source is there.", path)
-    rows = _from_sources(allowed, context)
-    untaught = rows.filter(pl.col("config") == WITHHELD)["claim_ids"].explode()
-    rows = pl.concat([rows, _across_sources(allowed, context), edge_rows(allowed, untaught, context)])
-    rows = select_rows(rows, settings.dataset, exclusions)
+    made = _from_sources(allowed, context)
+    untaught = made.filter(config=WITHHELD).select(pl.col("claim_ids").explode()).collect().to_series()
+    made = pl.concat([made, _across_sources(allowed, context), edge_rows(allowed, untaught, context)])
+    rows = select_rows(made, settings.dataset, exclusions)
     draft = StagingFolder(folder)
-    files = write_parts(rows, draft, context)
-    total = tally(rows, allowed, has_teacher=context.engines.uses_model("teach"))
+    files = write_parts(rows, made, draft, context)
+    total = tally(rows, made, allowed, has_teacher=context.engines.uses_model("teach"))
     location = folder.relative_to(context.workspace.root).as_posix()
     others = write_formats(settings.dataset.formats, files, draft)
     others += write_card(total, files, draft, location, settings)
@@ -106,11 +106,9 @@ def _teacher_version(context: Context) -> str:
     return engines.fingerprint("teach", "supervise") if engines.uses_model("teach") else ""
 
 
-def _cached(
-    name: str, keys: pl.Series, compute: Callable[[list[str]], pl.DataFrame], context: Context
-) -> pl.DataFrame:
+def _cached(name: str, keys: pl.Series, compute: Compute, context: Context) -> pl.LazyFrame:
     version = digest(repr(context.workspace.settings.dataset), _teacher_version(context))
-    rows = context.cache(name, _CACHED, version).rows(context.own(keys), compute, keep=pl.col("finished"))
+    rows = context.cache(name, _CACHED, version).scan(context.own(keys), compute, keep=pl.col("finished"))
     return rows.drop("finished").drop_nulls("id")
 
 
@@ -124,12 +122,11 @@ def _table(jobs: Sequence[tuple[str, Sequence[Row], bool]]) -> pl.DataFrame:
     return frame(entries, pl.Schema({KEY: pl.String(), **_CACHED}))
 
 
-def _from_sources(material: DatasetMaterial, context: Context) -> pl.DataFrame:
+def _from_sources(material: DatasetMaterial, context: Context) -> pl.LazyFrame:
     """A source that has not changed is neither read nor asked about again."""
     make_rows = partial(source_rows, context.workspace.settings.dataset)
 
-    def compute(keys: list[str]) -> pl.DataFrame:
-        tables = []
+    def compute(keys: list[str]) -> Iterator[pl.DataFrame]:
         for batch in material.batches(keys):
             has_teacher = context.engines.uses_model("teach")
             sources = list(batch.values())
@@ -142,13 +139,12 @@ def _from_sources(material: DatasetMaterial, context: Context) -> pl.DataFrame:
                 if problem:
                     context.leave_unfinished("teach", source.path, problem)
                 done.append((key, rows or [], rows is not None and not problem))
-            tables.append(_table(done))
-        return pl.concat(tables)
+            yield _table(done)
 
     return _cached("dataset/sources", material.sources[KEY], compute, context)
 
 
-def _across_sources(material: DatasetMaterial, context: Context) -> pl.DataFrame:
+def _across_sources(material: DatasetMaterial, context: Context) -> pl.LazyFrame:
     if not context.engines.uses_model("teach"):
         material = replace(material, topics=material.topics.clear())
     jobs = topic_jobs(material)

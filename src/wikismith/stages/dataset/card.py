@@ -11,7 +11,7 @@ from ...core.settings import Settings
 from ...text.markdown import escape
 from .folder import CARD, StagingFolder
 from .material import DatasetMaterial
-from .rows import CLOSED_BOOK, OPEN_BOOK, TRAIN
+from .rows import CLOSED_BOOK, OPEN_BOOK, ROW_KEY, TRAIN
 
 _USUAL_RATE = 2e-4  # for recipes, which are written without loading the model
 _MOST_LISTED = 100
@@ -55,16 +55,16 @@ class Tally:
         }
 
 
-def tally(rows: pl.DataFrame, material: DatasetMaterial, *, has_teacher: bool) -> Tally:
+def tally(rows: pl.DataFrame, made: pl.LazyFrame, material: DatasetMaterial, *, has_teacher: bool) -> Tally:
+    """`rows` were selected from `made`."""
+
     def counted(values: pl.Series) -> Counter[str]:
         return Counter(dict(values.drop_nulls().value_counts().rows()))
 
     kept = rows.filter(pl.col("reason").is_null())
     chats = kept.filter(config="default", split=TRAIN)
-    asked = chats.filter(~pl.col("task").is_in(_NOT_ASKING))["claim_ids"].explode().unique()
-    claims = material.claims.filter(status="current").with_columns(
-        asked=pl.col("claim_id").is_in(asked.implode())
-    )
+    asking = chats.lazy().remove(pl.col("task").is_in(_NOT_ASKING)).select(ROW_KEY)
+    asked = made.join(asking, on=ROW_KEY, how="semi").select(pl.col("claim_ids").explode().unique()).collect()
     prose, quote = pl.col("block_kind") != "field", pl.col("quote")
     kinds = {
         "All current claims": pl.lit(True),
@@ -72,8 +72,11 @@ def tally(rows: pl.DataFrame, material: DatasetMaterial, *, has_teacher: bool) -
         "Dates": prose & quote.str.contains(_DATE),
         "Steps of procedures": pl.col("block_kind") == "step",
     }
+    is_asked = pl.col("claim_id").is_in(asked.to_series().implode())
+    current = material.claims.lazy().filter(status="current")
+    claims = current.select("passage_id", asked=is_asked, **kinds).collect()
     topics = (
-        material.topics.join(claims, on="passage_id")
+        material.topics.join(claims.select("passage_id", "asked"), on="passage_id")
         .group_by("topic_id")
         .agg(pl.col("title").first(), pl.col("asked").sum(), claims=pl.len())
         .sort(pl.col("asked") / pl.col("claims"), "title", "claims")
@@ -87,7 +90,7 @@ def tally(rows: pl.DataFrame, material: DatasetMaterial, *, has_teacher: bool) -
         reasons=counted(rows["reason"].str.replace(r"(?s):.*", "")),
         coverage=[
             Coverage(what, int((where & claims["asked"]).sum()), int(where.sum()))
-            for what, where in claims.with_columns(**kinds).select(list(kinds)).to_dict().items()
+            for what, where in claims.select(list(kinds)).to_dict().items()
         ],
         topics=[Coverage(*row) for row in topics.drop("topic_id").rows()],
         has_teacher=has_teacher,

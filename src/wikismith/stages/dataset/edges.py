@@ -31,7 +31,7 @@ class _Fact(msgspec.Struct):
     checked_by: str | None
 
 
-def edge_rows(material: DatasetMaterial, untaught: pl.Series, context: Context) -> pl.DataFrame:
+def edge_rows(material: DatasetMaterial, untaught: pl.Series, context: Context) -> pl.LazyFrame:
     """`untaught` holds the claims that are held out, or have a secret in them."""
     settings = context.workspace.settings
     vocabulary = Vocabulary(settings.graph)
@@ -39,8 +39,9 @@ def edge_rows(material: DatasetMaterial, untaught: pl.Series, context: Context) 
     sources = material.sources.filter(
         ~pl.col("standing").is_in([*OUT_OF_FORCE, "draft", "amended"]), language="en"
     )
-    claims = material.claims.filter(~pl.col("claim_id").is_in(untaught.implode()), status="current")
     facts = material.view.read("facts").filter(pl.col("valid_to").is_null(), status="current")
+    claims = material.claims.filter(pl.col("claim_id").is_in(facts["claim_ids"].explode().implode()))
+    claims = claims.filter(~pl.col("claim_id").is_in(untaught.implode()), status="current")
     asked = [each for each in facts["predicate"].unique() if _questions(vocabulary[each], "subject", "")]
     facts = (
         facts.filter(pl.col("predicate").is_in(asked))
@@ -52,19 +53,17 @@ def edge_rows(material: DatasetMaterial, untaught: pl.Series, context: Context) 
     )
     jobs = pl.concat([_jobs(facts, "subject"), _jobs(facts.drop_nulls("object_id"), "object")])
 
-    def compute(keys: list[str]) -> pl.DataFrame:
-        tables = []
+    def compute(keys: list[str]) -> Iterator[pl.DataFrame]:
         for some in jobs.filter(pl.col(KEY).is_in(keys)).iter_slices(_FACTS_AT_ONCE):
             rows = [
                 {KEY: key, **row}
                 for key, given, own in some.select(KEY, "given", "facts").iter_rows()
                 for row in _rows(given, msgspec.json.decode(own, type=list[_Fact]), vocabulary, settings)
             ]
-            tables.append(frame(rows, pl.Schema({KEY: pl.String(), **ROWS})))
-        return pl.concat(tables)
+            yield frame(rows, pl.Schema({KEY: pl.String(), **ROWS}))
 
     cache = context.cache("dataset/edges", ROWS, repr((settings.dataset, settings.graph)))
-    return cache.rows(jobs[KEY], compute)
+    return cache.scan(jobs[KEY], compute)
 
 
 def _questions(predicate: Predicate, given: str, name: str) -> list[str]:

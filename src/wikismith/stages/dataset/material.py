@@ -75,6 +75,7 @@ class DatasetMaterial:
             documents = self.view.scan("documents").filter(own).select("source_id", "document").collect()
             claims = (
                 self.claims.filter(own)
+                .sort("char_start", "claim_id")
                 .group_by("source_id")
                 .agg(claims=pl.struct(DatasetClaim.__struct_fields__))
             )
@@ -101,10 +102,12 @@ def gather(view: View, settings: DatasetSettings) -> DatasetMaterial:
     language = pl.when(pl.col("language") != "").then("language")
     sources = sources.with_columns(language.fill_null(language.drop_nulls().mode().min()).fill_null("en"))
     claims = _claims(view, sources)
-    summed = claims.group_by("source_id").agg(
-        content=pl.struct(DatasetClaim.__struct_fields__).struct.json_encode().hash().sum(),
-        count=pl.len(),
-        first_claim_id=pl.col("claim_id").first(),
+    content = claims.select(DatasetClaim.__struct_fields__).hash_rows()
+    is_first = pl.col("char_start") == pl.col("char_start").min()
+    summed = (
+        claims.select("source_id", "claim_id", "char_start", content=content)
+        .group_by("source_id")
+        .agg(pl.sum("content"), count=pl.len(), first_claim_id=pl.col("claim_id").filter(is_first).min())
     )
     sources = _with_standings(view, _with_titles(sources.join(summed, on="source_id")))
     described = [name for name in DatasetSource.__struct_fields__ if name not in ("document", "claims")]
@@ -129,7 +132,7 @@ def _claims(view: View, sources: pl.DataFrame) -> pl.DataFrame:
     claims = (
         view.scan("claims")
         .filter(status != "revised", pl.col("passage_id").is_not_null())
-        .join(sources.lazy().select("source_id", "path"), on="source_id")
+        .join(sources.lazy().select("source_id", "path"), on="source_id", maintain_order="left")
         .select(
             *("source_id", "claim_id", "passage_id", "char_start", "char_end", "quote", "status", "date"),
             *("path", "superseded_by", "block_kind", "model", "checked_by"),
@@ -138,25 +141,32 @@ def _claims(view: View, sources: pl.DataFrame) -> pl.DataFrame:
         )
         .collect()
     )
-    claims = _with_footers(claims.sort("source_id", "char_start", "claim_id"), sources)
-    successors = claims.filter(status="current").select(
+    is_successor = pl.col("claim_id").is_in(claims["superseded_by"].drop_nulls().implode())
+    successors = claims.filter(is_successor, status="current").select(
         superseded_by="claim_id", successor=pl.struct(Successor.__struct_fields__)
     )
-    return claims.join(successors, on="superseded_by", how="left").sort("source_id", "char_start", "claim_id")
+    later = claims.select("superseded_by").join(
+        successors, on="superseded_by", how="left", maintain_order="left"
+    )
+    in_footer = pl.col("claim_id").is_in(_footers(claims, sources).implode())
+    return claims.with_columns(later["successor"], in_footer=in_footer)
 
 
-def _with_footers(claims: pl.DataFrame, sources: pl.DataFrame) -> pl.DataFrame:
-    """A footer is the run of sentences at a document's end that stand at the end of several others too."""
+def _footers(claims: pl.DataFrame, sources: pl.DataFrame) -> pl.Series:
+    """The claims in a run of sentences at a document's end that stand at the end of several others too."""
     titles = sources.select("source_id", pl.col("title").str.to_lowercase())
+    place = pl.col("char_start").rank("min", descending=True).over("source_id")
     ends = (
-        claims.group_by("source_id", maintain_order=True)
+        claims.filter(place <= _LONGEST_FOOTER)
+        .sort("source_id", "char_start", "claim_id")
+        .group_by("source_id", maintain_order=True)
         .tail(_LONGEST_FOOTER)
         .join(titles, on="source_id", maintain_order="left")
     )
     is_common = pl.col("title").n_unique().over("quote") >= _FEWEST_WITH_A_FOOTER
     ends = ends.with_columns(common=is_common & pl.col("block_kind").is_in(["paragraph", "quote"]))
     footers = ends.filter(pl.col("common").cum_min(reverse=True).over("source_id").cast(pl.Boolean))
-    return claims.with_columns(in_footer=pl.col("claim_id").is_in(footers["claim_id"].implode()))
+    return footers["claim_id"]
 
 
 def _with_titles(sources: pl.DataFrame) -> pl.DataFrame:

@@ -13,16 +13,19 @@ from ...core.schemas import columns, frame
 from ...store.cache import KEY
 from ..context import Context
 from .folder import StagingFolder, split_folder
-from .rows import TRAIN
+from .rows import ROW_KEY, TEXTS, TRAIN
 
 _ROWS_IN_A_PART = 10_000
+_PARTS_AT_ONCE = 64
 _FILES = columns(file=str, config=str, split=str)
 _LINEAGE = ("task", "claim_ids", "sources", "model")
 _QUALITY = ("checked_by", "flags")
 
 
-def write_parts(rows: pl.DataFrame, draft: StagingFolder, context: Context) -> pl.DataFrame:
-    """Returns each file of the new export, with its config and split."""
+def write_parts(
+    rows: pl.DataFrame, made: pl.LazyFrame, draft: StagingFolder, context: Context
+) -> pl.DataFrame:
+    """`rows` were selected from `made`. Returns each file of the new export, with its config and split."""
     count = 2 ** max(0, math.ceil(math.log2(max(1, rows.height) / _ROWS_IN_A_PART)))
     # Polars' own hashes change with its version, which would move rows between files.
     places = {each: xxhash.xxh3_64_intdigest(each.encode()) % count for each in rows["source_id"].unique()}
@@ -35,11 +38,14 @@ def write_parts(rows: pl.DataFrame, draft: StagingFolder, context: Context) -> p
 
     def compute(keys: list[str]) -> pl.DataFrame:
         files = []
-        for done, key in enumerate(keys, 1):
-            for config, split, table in _tables(rows.filter(part=numbers[key])):
-                file = draft.write_table(split_folder(config, split), f"part-{numbers[key]:04}", table)
-                files.append({KEY: key, "file": file, "config": config, "split": split})
-            report("dataset", done, len(keys))
+        for at in range(0, len(keys), _PARTS_AT_ONCE):
+            some = keys[at : at + _PARTS_AT_ONCE]
+            whole = _with_texts(rows.filter(pl.col("part").is_in([numbers[key] for key in some])), made)
+            for done, key in enumerate(some, at + 1):
+                for config, split, table in _tables(whole.filter(part=numbers[key])):
+                    file = draft.write_table(split_folder(config, split), f"part-{numbers[key]:04}", table)
+                    files.append({KEY: key, "file": file, "config": config, "split": split})
+                report("dataset", done, len(keys))
         return frame(files, pl.Schema({KEY: pl.String(), **_FILES}))
 
     cache = context.cache("dataset/parts", _FILES, repr(context.workspace.settings.dataset))
@@ -49,6 +55,12 @@ def write_parts(rows: pl.DataFrame, draft: StagingFolder, context: Context) -> p
     if lost:
         cache.rows(keys.filter(~keys.is_in(lost)), lambda _: compute([]))  # which forgets them
     return cache.rows(keys, compute).drop(KEY).sort("file")
+
+
+def _with_texts(rows: pl.DataFrame, made: pl.LazyFrame) -> pl.DataFrame:
+    own = made.filter(pl.col(KEY).is_in(rows[KEY].unique().implode())).select(*ROW_KEY, *TEXTS, "claim_ids")
+    whole = rows.join(own.collect().rechunk(), on=ROW_KEY, maintain_order="left")
+    return whole.with_columns(pl.when(~pl.col("is_hidden")).then(pl.col(*TEXTS)))
 
 
 def _turns(**columns_by_role: str) -> pl.Expr:

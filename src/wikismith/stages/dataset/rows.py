@@ -12,6 +12,7 @@ import xxhash
 
 from ...core.schemas import OUT_OF_FORCE, columns
 from ...core.settings.sections import DatasetSettings
+from ...store.cache import KEY
 from ...text.words import content_words, words
 from .details import change_pairs, detail_pairs
 from .material import DatasetSource
@@ -57,12 +58,20 @@ class Row(msgspec.Struct):
     mark: int  # equal for the rows that came from one `QAPair`
     asks: int  # a hash of the question's words, in any order
     reason: str | None  # why it is dropped
+    order: int  # among the rows that were made with it
+    # With these, rows are compared without reading their texts.
+    question_hash: int
+    answer_hash: int
+    answer_bytes: int
 
 
 ROWS = columns(
     **dict.fromkeys(Row.__struct_fields__, str)
-    | {"claim_ids": list[str], "sources": list[str], "flags": list[str], "mark": pl.UInt64, "asks": pl.UInt64}
+    | dict.fromkeys(("claim_ids", "sources", "flags"), list[str])
+    | dict.fromkeys(("mark", "asks", "order", "question_hash", "answer_hash", "answer_bytes"), pl.UInt64)
 )
+TEXTS = ("question", "answer", "wrong_answer", "short_answer")
+ROW_KEY = (KEY, "order")
 
 
 def source_rows(settings: DatasetSettings, job: tuple[DatasetSource, list[QAPair]]) -> list[Row]:
@@ -176,6 +185,10 @@ class RowWriter:
                 mark=pair.mark if mark is None else mark,
                 asks=xxhash.xxh3_64_intdigest(" ".join(sorted(words(question or ""))).encode()),
                 reason=reason,
+                order=len(self.rows),
+                question_hash=xxhash.xxh3_64_intdigest(_encode(question)),
+                answer_hash=xxhash.xxh3_64_intdigest(answer := pair.answer.encode()),
+                answer_bytes=len(answer),
             )
         )
 

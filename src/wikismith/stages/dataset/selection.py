@@ -6,14 +6,12 @@ import polars as pl
 
 from ...core.settings.sections import DatasetSettings
 from ...core.workspace import Workspace
-from ...store.cache import KEY
 from ...store.decisions import load_decisions
 from .material import is_under
-from .rows import CLOSED_BOOK, TRAIN
+from .rows import CLOSED_BOOK, ROW_KEY, TEXTS, TRAIN
 
 _KEPT = pl.col("reason").is_null()
 _CHAT = (pl.col("config") == "default") & (pl.col("split") == TRAIN)
-_TEXTS = ("question", "answer", "wrong_answer", "short_answer")
 _OTHER_ROWS_FOR_A_GAP = 4
 _SHORTEST_COPY = 80  # bytes; shorter answers are equal by chance
 
@@ -31,8 +29,12 @@ def load_exclusions(workspace: Workspace) -> Exclusions:
     )
 
 
-def select_rows(rows: pl.DataFrame, settings: DatasetSettings, exclusions: Exclusions) -> pl.DataFrame:
-    """Gives a reason to each row that must go, and repeats those of a task with a weight above 1."""
+def select_rows(made: pl.LazyFrame, settings: DatasetSettings, exclusions: Exclusions) -> pl.DataFrame:
+    """Gives a reason to each row that must go, and repeats those of a task with a weight above 1.
+
+    The rows come back without their texts and claims, which are most of their size.
+    """
+    rows = made.drop(*TEXTS, "claim_ids").collect().rechunk()
 
     def drop(where: pl.Expr, reason: str) -> pl.DataFrame:
         return rows.with_columns(reason=pl.when(_KEPT & where).then(pl.lit(reason)).otherwise("reason"))
@@ -40,25 +42,24 @@ def select_rows(rows: pl.DataFrame, settings: DatasetSettings, exclusions: Exclu
     def repeats(*keys: str | pl.Expr) -> pl.Expr:
         return ~pl.struct(*keys, kept=_KEPT).is_first_distinct()
 
-    # Of two rows that clash, the earlier in this order stays. A cache fixes the order only within a key.
-    rows = rows.with_row_index("order").sort(pl.col("split") != TRAIN, "mark", "source_id", KEY, "order")
+    # Of two rows that clash, the earlier in this order stays.
+    rows = rows.sort(pl.col("split") != TRAIN, "mark", "source_id", *ROW_KEY)
     rows = _owners_wishes(rows, settings, exclusions)
-    rows = rows.with_columns(says=pl.col("answer").hash())
     rows = drop(repeats("config", "id"), "duplicate")
-    is_long = pl.col("answer").str.len_bytes() >= _SHORTEST_COPY
-    first_source = pl.col("source_id").first().over("config", "task", "says", _KEPT)
+    is_long = pl.col("answer_bytes") >= _SHORTEST_COPY
+    first_source = pl.col("source_id").first().over("config", "task", "answer_hash", _KEPT)
     rows = drop(
         is_long & (pl.col("task") != "unanswerable") & (pl.col("source_id") != first_source), "duplicate"
     )
 
     # A teacher words one answer in many ways. Two answers from the sources' own words are rivals.
     asked = pl.col("config") != "text"
-    rivals = pl.col("says").n_unique().over("config", pl.col("question").hash(), _KEPT) > 1
+    rivals = pl.col("answer_hash").n_unique().over("config", "question_hash", _KEPT) > 1
     rows = drop(asked & rivals & (pl.col("model") == "offline"), "the same question has another answer")
     rows = drop(
         asked & (pl.col("split") != TRAIN) & repeats("config", "asks"), "a test question that is trained on"
     )
-    rows = drop(asked & repeats("config", pl.col("question").hash()), "the same question has another answer")
+    rows = drop(asked & repeats("config", "question_hash"), "the same question has another answer")
 
     is_test = pl.col("split") == CLOSED_BOOK
     is_quiz = is_test & (pl.col("model") != "offline") & ~pl.col("flags").list.contains("from_graph")
@@ -79,7 +80,7 @@ def select_rows(rows: pl.DataFrame, settings: DatasetSettings, exclusions: Exclu
     too_many = (counted * is_gap).cum_sum().over("source_id") * _OTHER_ROWS_FOR_A_GAP > others
     if "gap_fill" not in settings.tasks or settings.tasks["gap_fill"] <= 1:
         rows = drop(_CHAT & is_gap & too_many, "over the share for gap-fills")
-    return _repeated(rows).sort("source_id", KEY, "order", "id").drop("order", "says")
+    return _repeated(rows).sort("source_id", *ROW_KEY, "id")
 
 
 def _owners_wishes(rows: pl.DataFrame, settings: DatasetSettings, exclusions: Exclusions) -> pl.DataFrame:
@@ -98,7 +99,7 @@ def _owners_wishes(rows: pl.DataFrame, settings: DatasetSettings, exclusions: Ex
         .then(pl.lit("touched by an excluded model"))
     )
     return rows.with_columns(
-        pl.when(hidden.is_null()).then(pl.col(*_TEXTS)),
+        is_hidden=hidden.is_not_null(),
         reason=pl.coalesce(hidden, "reason", pl.when(flagged).then(pl.lit("has an excluded flag"))),
     )
 

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import msgspec
@@ -15,14 +15,21 @@ class QuestionWording(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def means(self, text: str, *roles: str) -> str:
         """The first of `roles` that the text has, or nothing."""
-        plain = " ".join(text.split())
-        return next((role for role in roles if _pattern(self.roles.get(role, "(?!)")).fullmatch(plain)), "")
+        for role in roles:
+            if role in self.roles and _matches(self.roles[role], text):
+                return role
+        return ""
 
     def questions(self, kind: str, **slots: str) -> list[str]:
         return [template.format(**slots) for template in self.ask.get(kind, ())]
 
     def sentence(self, kind: str, **slots: str) -> str:
         return self.say.get(kind, "").format(**slots)
+
+
+@lru_cache(20_000)  # a sentence is looked at for each answer that it is part of
+def _matches(pattern: str, text: str) -> bool:
+    return bool(_pattern(pattern).fullmatch(" ".join(text.split())))
 
 
 @cache

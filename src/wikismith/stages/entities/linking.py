@@ -42,10 +42,9 @@ def link_names(claims: pl.DataFrame, spellings: pl.DataFrame) -> pl.DataFrame:
         return pl.DataFrame(schema={"row": pl.UInt32, "spelling": pl.UInt32})
     # An address names nothing, and "this RFC" is the document itself.
     prose = pl.col("statement").str.replace_all(r"https?://\S+|[Tt]his [A-Z]{2,8}[ ,.'’]", " ; ")
-    marked = claims.select(_marked(prose)).to_series().rechunk()
-    found = marked.str.extract_many(patterns["pattern"].implode(), leftmost=True)
-    hits = claims.select("row", pattern=found).explode("pattern")
-    return hits.join(patterns, on="pattern", maintain_order="left").drop("pattern")
+    found = _marked(prose).str.extract_many(patterns["pattern"].to_list(), leftmost=True)
+    hits = claims.lazy().select("row", pattern=found).explode("pattern")
+    return hits.join(patterns.lazy(), on="pattern", maintain_order="left").drop("pattern").collect()
 
 
 def uses_of(

@@ -30,22 +30,22 @@ from ...store.decisions import RETRACTED, anchored_rows, load_decisions
 from ...store.record.history import mark_served_offline
 from ...store.record.migrations import upgrade_waits
 from ...store.tables import View
-from ..context import Context, Tables
+from ..context import Context, Outputs
 from ..declaration import Stage
 from .fallback import carried_claims, fallback_claims, with_own_words
 
 
-def run(view: View, context: Context) -> Tables:
-    claims, stalled = view.read("revision_claims"), view.read("stalled")
+def run(view: View, context: Context) -> Outputs:
+    stalled = view.read("stalled")
     current = view.read("revisions", "revision_id", "path", "document_hash", "age").filter(age=0)
     # The claims decide, not the engine: this asset can be materialized alone, with another engine.
-    if not stalled.height and (claims["model"] == "offline").all():
+    if not stalled.height and (view.read("revision_claims", "model")["model"] == "offline").all():
         # Offline claims are their quotes, so there is nothing to check.
         if not (context.options.dry_run or context.engines.uses_model("extract")):
             mark_served_offline(context.record, current["document_hash"].drop_nulls())
-        return serve(view, apply_decisions(claims, context), stalled, [])
+        return serve(view, apply_decisions(view.scan("revision_claims"), context), stalled, [])
 
-    claims, waiting = check_claims(view, context, claims)
+    claims, waiting = check_claims(view, context, view.read("revision_claims"))
     for revision_id, path in current.select("revision_id", "path").iter_rows():
         if revision_id in waiting:
             context.leave_unfinished("supervise", path, waiting[revision_id])
@@ -57,8 +57,8 @@ def run(view: View, context: Context) -> Tables:
     fallbacks = pl.concat([carried, fallback_claims(view, context, others)])
     if upgrade_waits(context.record):
         stalled = others  # their sources are served in full, and wait only for the owner
-    claims = apply_decisions(pl.concat([claims, fallbacks]), context)
-    return serve(view, claims, stalled, fallbacks["revision_id"].unique().to_list())
+    decided = apply_decisions(pl.concat([claims, fallbacks]).lazy(), context)
+    return serve(view, decided, stalled, fallbacks["revision_id"].unique().to_list())
 
 
 STAGE = Stage(
@@ -78,16 +78,17 @@ STAGE = Stage(
 # The owner's word on single claims overrules the gate.
 
 
-def apply_decisions(claims: pl.DataFrame, context: Context) -> pl.DataFrame:
+def apply_decisions(claims: pl.LazyFrame, context: Context) -> pl.LazyFrame:
     """The gated claims of all revisions, with `approve` and then `retract` applied."""
     decisions = load_decisions(context.workspace, "approve", "retract")
     if not decisions:
         return claims
+    worded = claims.select("source_id", "quote", "statement").collect()
 
     def ruled(kind: str) -> pl.Expr:
         anchors = [anchor for decision in decisions if decision.kind == kind for anchor in decision.anchors]
         # An approval is of one wording: another statement drawn from that quote may still be wrong.
-        rows = anchored_rows(claims, anchors, exact=kind == "approve")
+        rows = anchored_rows(worded, anchors, exact=kind == "approve")
         return pl.int_range(pl.len()).is_in([row for each in rows for row in each])
 
     retracted, approved = ruled("retract"), ruled("approve") & (pl.col("status") == "rejected")
@@ -108,7 +109,7 @@ def apply_decisions(claims: pl.DataFrame, context: Context) -> pl.DataFrame:
 # A source serves its newest finished revision, so unfinished work never empties a page.
 
 
-def serve(view: View, claims: pl.DataFrame, stalled: pl.DataFrame, with_fallback: list[str]) -> Tables:
+def serve(view: View, claims: pl.LazyFrame, stalled: pl.DataFrame, with_fallback: list[str]) -> Outputs:
     """The tables of what each source serves, from the gated claims of all revisions.
 
     `with_fallback` are stalled revisions that have offline claims to serve meanwhile.
@@ -118,7 +119,7 @@ def serve(view: View, claims: pl.DataFrame, stalled: pl.DataFrame, with_fallback
     )
     revisions = (
         view.scan("revisions")
-        .drop("document")
+        .select("revision_id", "source_id", "status", "reason", "age", "first_seen")
         .join(stalled.lazy(), on="revision_id", how="left", maintain_order="left")
         .with_columns(status=pl.coalesce("stall", "status"), reason=pl.coalesce("stall_reason", "reason"))
         .with_columns(finished=(pl.col("status") == "ok") | pl.col("revision_id").is_in(with_fallback))
@@ -129,44 +130,57 @@ def serve(view: View, claims: pl.DataFrame, stalled: pl.DataFrame, with_fallback
     )
     served = revisions.filter(pl.col("age") == pl.col("served_age"))
     is_served = pl.col("revision_id").is_in(served["revision_id"].implode())
-    chunks = view.scan("revision_chunks").filter(is_served).select(CHUNKS.names()).collect()
-    passages = view.scan("revision_passages").filter(is_served).select(PASSAGES.names()).collect()
-    documents = view.scan("revisions").filter(is_served).select(DOCUMENTS.names()).drop_nulls().collect()
+    sources = (
+        view.scan("revisions")
+        .drop("status", "reason")
+        .join(
+            served.lazy().select("revision_id", "status", "reason"), on="revision_id", maintain_order="left"
+        )
+    )
+    passages = view.scan("revision_passages").filter(is_served).select(PASSAGES.names())
 
     usable = revisions.filter("usable").select(
         "revision_id", "first_seen", earlier=pl.col("age") > pl.col("served_age")
     )
-    # Only row numbers are joined and filtered, since each copy of all claims takes much memory.
-    rows = claims.select("revision_id", "claim_id", "status").with_row_index()
+    # All is worked out on a few columns, since each copy of all claims takes much memory.
+    needed = ("revision_id", "claim_id", "status", "source_id", "char_start", "block", "block_kind")
+    rows = claims.select(needed).with_row_index().collect()
     rows = usable.join(rows, on="revision_id", maintain_order="left_right")
     learned = rows.group_by("claim_id").agg(learned_at=pl.col("first_seen").min()).sort("claim_id")
     revised = pl.col("earlier") & (pl.col("status") != "rejected")
     rows = rows.filter(pl.col("claim_id").is_first_distinct() & (~pl.col("earlier") | revised))
-    claims = claims[rows["index"]].with_columns(rows["earlier"])
-    claims = claims.with_columns(
+    rows = rows.with_columns(passage_id=pl.when(~pl.col("earlier")).then(_passage_ids(rows, passages)))
+    # Obsidian can lead to a paragraph, a list's item or a whole table, but not into one.
+    block = pl.when(pl.col("block_kind") == "row").then(-1).otherwise("block")
+    first = pl.col("claim_id").first().over("passage_id", block)
+    placed = rows.select("earlier", "passage_id", anchor=pl.when(~pl.col("earlier")).then(first))
+    claims = _taken(claims.drop("passage_id", "anchor"), rows["index"])
+    claims = pl.concat([claims, placed.lazy()], how="horizontal").with_columns(
         status=pl.when(revised).then(pl.lit("revised")).otherwise("status"),
         reason=pl.when(revised)
         .then(pl.lit("only an earlier revision of the source says this"))
         .otherwise("reason"),
-        passage_id=pl.when(~pl.col("earlier")).then(_passage_ids(claims, passages)),
     )
-    # Obsidian can lead to a paragraph, a list's item or a whole table, but not into one.
-    block = pl.when(pl.col("block_kind") == "row").then(-1).otherwise("block")
-    first = pl.col("claim_id").first().over("passage_id", block)
-    claims = claims.with_columns(anchor=pl.when(~pl.col("earlier")).then(first))
     return {
-        "sources": served.select(SOURCES.names()),
-        "chunks": chunks,
+        "sources": sources.select(SOURCES.names()),
+        "chunks": view.scan("revision_chunks").filter(is_served).select(CHUNKS.names()),
         "passages": passages,
-        "documents": documents,
+        "documents": view.scan("revisions").filter(is_served).select(DOCUMENTS.names()).drop_nulls(),
         "gated_claims": claims.select(CLAIMS.names()),
         "learned": learned.select(LEARNED.names()),
     }
 
 
-def _passage_ids(claims: pl.DataFrame, passages: pl.DataFrame) -> pl.Series:
+def _taken(rows: pl.LazyFrame, places: pl.Series) -> pl.LazyFrame:
+    """A filter needs no copy of the rows, and serves unless fallback claims have upset their order."""
+    if not places.is_sorted():
+        return rows.gather(places)
+    return rows.with_row_index().filter(pl.col("index").is_in(places.implode())).drop("index")
+
+
+def _passage_ids(claims: pl.DataFrame, passages: pl.LazyFrame) -> pl.Series:
     """A claim belongs to the passage in which it starts."""
-    starts = passages.select("source_id", "char_start", "passage_id").sort("char_start")
+    starts = passages.select("source_id", "char_start", "passage_id").collect().sort("char_start")
     placed = claims.select("source_id", "char_start").with_row_index().sort("char_start")
     placed = placed.join_asof(starts, on="char_start", by="source_id", check_sortedness=False)
     return placed.sort("index")["passage_id"]

@@ -10,7 +10,7 @@ from ...core.workspace import OWNER
 from ...store.decisions import fold, folded, load_decisions
 from ...store.tables import View
 from ...text.markdown import WIKILINK, count_of, escape, escape_with_links, front_matter, link, one_line
-from ..context import Context, Tables
+from ..context import Context, Outputs
 from ..declaration import Stage
 from .drafts import LISTING_KINDS, Drafts, shortened
 from .proposals import propose
@@ -19,7 +19,7 @@ from .rules import RULES, Rule, coverage_table
 _UNSTATED = {"page": pl.lit(None), "claim_ids": pl.lit([], pl.List(pl.String)), "weight": pl.lit(0)}
 
 
-def run(view: View, context: Context) -> Tables:
+def run(view: View, context: Context) -> Outputs:
     drafts = Drafts(view, context)
     drafts.made |= {"coverage": coverage_table(drafts), "proposals": propose(drafts)}
     rules = [rule for rule in RULES if view.audience == OWNER or not rule.owner_only]
@@ -27,10 +27,9 @@ def run(view: View, context: Context) -> Tables:
     if view.audience == OWNER and (dismissals := load_decisions(context.workspace, "dismiss")):
         dismissed = folded(pl.col("message")).is_in([fold(decision.item) for decision in dismissals])
         findings = findings.filter(~dismissed | (pl.col("severity") == "error"))
-    page, made = lint_page(findings, drafts), drafts.made
-    del drafts  # its tables need not stay in memory beside all the pages
-    pages = pl.concat([view.read("draft_pages"), page], how="diagonal").sort("path")
-    return made | {"findings": findings, "lint_rules": _described(rules), "pages": pages}
+    others, place = view.scan("draft_pages"), int((drafts.pages["path"] < LINT_PAGE).sum())
+    pages = pl.concat([others.head(place), lint_page(findings, drafts).lazy(), others.slice(place)])
+    return {**drafts.made, "findings": findings, "lint_rules": _described(rules), "pages": pages}
 
 
 def _described(rules: list[Rule]) -> pl.DataFrame:

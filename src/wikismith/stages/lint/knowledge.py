@@ -67,6 +67,8 @@ def stale_claims(drafts: Drafts) -> pl.DataFrame:
 
 def stale_pages(drafts: Drafts) -> pl.DataFrame:
     """Articles that rest only on documents that are no longer in force."""
+    if drafts.replaced_sources.is_empty():
+        return pl.DataFrame()
     is_replaced = pl.element().is_in(drafts.replaced_sources["source_id"].implode())
     stale = drafts.articles.filter(pl.col("source_ids").list.eval(is_replaced).list.all())
     message = pl.format("{} rests only on documents that are no longer in force.", "title")

@@ -13,7 +13,8 @@ from .labels import parts_of, subject_of
 from .plan import PAGE_WORDS, Collection, Plan, Topic, is_rare_word, title_key
 
 REAL_THINGS = ("person", "organisation", "system")
-_NOT_WORDS = r"[^\p{L}\p{N}]+"
+# All between two words, unless it is one space already: leaving those alone is three times as quick.
+_NOT_WORDS = r"[^\p{L}\p{N} ][^\p{L}\p{N}]*| [^\p{L}\p{N}]+"
 _FEWEST_WORDS = 12  # a shorter passage only points elsewhere
 _MOST_RELATED = 12
 _MOST_FOR_A_NAME = 16
@@ -142,17 +143,18 @@ def find_mentions(collection: Collection, topics: list[Topic]) -> pl.DataFrame:
     ).unique(["pattern", "topic"], keep="first", maintain_order=True)
     wanted = patterns["pattern"].unique().to_list()
 
-    def found(text: pl.Expr, in_heading: bool) -> pl.DataFrame:
+    def found(text: pl.Expr, in_heading: bool) -> pl.LazyFrame:
         plain = pl.format(" {} ", text.str.to_lowercase().str.replace_all(_NOT_WORDS, " "))
         matches = (
             plain.str.extract_many(wanted, overlapping=True) if wanted else pl.lit([], pl.List(pl.String))
         )
-        rows = collection.passages.select("row", pattern=matches, in_heading=pl.lit(in_heading))
-        return rows.explode("pattern").join(patterns, on="pattern")
+        rows = collection.passages.lazy().select("row", pattern=matches, in_heading=pl.lit(in_heading))
+        return rows.explode("pattern").join(patterns.lazy(), on="pattern")
 
     both = pl.concat([found(pl.col("text"), False), found(pl.col("headings").list.join(" "), True)])
     return (
-        both.sort("is_plain", "name", descending=[True, False])
+        both.collect()
+        .sort("is_plain", "name", descending=[True, False])
         .group_by("row", "topic")
         .agg(pl.first("name", "is_plain"), pl.any("in_heading"), count=(~pl.col("in_heading")).sum())
         .sort("row", "topic")

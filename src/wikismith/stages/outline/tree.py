@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cache
 from posixpath import basename, commonpath, commonprefix, dirname, join, splitext
 
 import numpy as np
@@ -243,14 +242,9 @@ def bound_levels(plan: Plan, collection: Collection) -> None:
         children[topic.parent].append(topic)
     most = MOST_CHILDREN * (1 + (len(plan.topics) <= _SMALL_WIKI))
     crowded = [(parent, own) for parent, own in children.items() if len(own) > most]
-    texts = collection.passages["text"]
     weights = Counter(ancestor for topic in plan.topics for ancestor in topic.ancestors())
 
-    @cache  # a topic is clustered once for each level above it
-    def meaning(topic: Topic) -> Vectors:
-        rows = topic.home or list(topic.related)
-        return embed([topic.title]) + embed([texts[rows[0]][:300] if rows else ""])
-
+    meanings: dict[Topic, Vectors] = {}  # a topic is clustered once for each level above it
     while crowded:
         parent, own = crowded.pop()
         if parent and parent.is_by_date and all(each.kind == "document" for each in own):
@@ -259,7 +253,8 @@ def bound_levels(plan: Plan, collection: Collection) -> None:
         groups = [topic for topic in own if topic.kind == "group"]
         groups = groups if len(groups) <= MOST_CHILDREN // 2 else []
         own = sorted((topic for topic in own if topic not in groups), key=lambda topic: topic.title)
-        vectors = unit_rows(np.concatenate([meaning(topic) for topic in own]))
+        meanings |= _meanings([topic for topic in own if topic not in meanings], collection)
+        vectors = unit_rows(np.stack([meanings[topic] for topic in own]))
         count = min(_MOST_CLUSTERS, MOST_CHILDREN - len(groups), len(own) // _CLUSTER_SIZE + 2)
         for members in _clusters(vectors, count):
             topics = [own[at] for at in members]
@@ -270,6 +265,14 @@ def bound_levels(plan: Plan, collection: Collection) -> None:
                 topic.parent = group
             if len(topics) > most:
                 crowded.append((group, topics))
+
+
+def _meanings(topics: list[Topic], collection: Collection) -> dict[Topic, Vectors]:
+    """From each one's title, and the opening of its first passage."""
+    texts = collection.passages["text"]
+    firsts = (next(iter(topic.home or topic.related), None) for topic in topics)
+    openings = ["" if row is None else texts[row][:300] for row in firsts]
+    return dict(zip(topics, embed([topic.title for topic in topics]) + embed(openings), strict=True))
 
 
 def _by_date(

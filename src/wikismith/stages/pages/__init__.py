@@ -13,7 +13,7 @@ from ...store.cache import KEY
 from ...store.tables import View
 from ...store.wiki_schema import WikiSchema, load_wiki_schema
 from ...text.markdown import link
-from ..context import Context, Tables
+from ..context import Context, Outputs
 from ..declaration import Stage
 from . import knowledge
 from .answers import answer_pages
@@ -31,10 +31,11 @@ from .writer import Aside, Draft
 
 _DRAFTS = columns(**columns_of(Draft), model=str, rejection=str, finished=bool)
 _MOST_BACKLINKS = 24
+_PAGES_AT_ONCE = 1000
 _CLAIMS_OF_A_LONG_ARTICLE = 25  # the index leads to its sections
 
 
-def run(view: View, context: Context) -> Tables:
+def run(view: View, context: Context) -> Outputs:
     catalog = Catalog(view, context)
     disputes, changes = knowledge.open_disputes(catalog), knowledge.changes(catalog)
     guides = Guides(catalog)
@@ -76,10 +77,10 @@ def run(view: View, context: Context) -> Tables:
     drafts = pl.concat([drafts, frame(front, _DRAFTS).with_columns(model=model)])
     pictures = catalog.pictures
     del catalog, guides, specs, lists  # they hold every claim, which need not stay in memory beside the pages
-    drafts = drafts.with_columns(_finished_markdown(drafts, answers, _document_mentions(view, source_pages)))
+    backlinks = _backlinks(drafts, answers, _document_mentions(view, source_pages))
     page = pl.col("entity_id").replace_strict(pages_of_entities, default=None, return_dtype=pl.String)
     return {
-        "draft_pages": pl.concat(part.select(PAGES.names()) for part in (drafts, answers)).sort("path"),
+        "draft_pages": _finished_pages(drafts, answers, backlinks),
         "entities": view.read("resolved_entities").with_columns(page=page),
         "pictures": pictures,
         "stray_notes": frame(stray_notes, STRAY_NOTES),
@@ -134,13 +135,13 @@ def _drafts(catalog: Catalog, specs: list[Spec], context: Context, schema: WikiS
             }
             yield {KEY: key_of[spec.path]} | msgspec.structs.asdict(draft or _placeholder(spec)) | status
 
-    def compute(missing: list[str]) -> pl.DataFrame:
+    def compute(missing: list[str]) -> Iterator[pl.DataFrame]:
         groups = {by_key[key].group for key in missing} - {""}
         needed = [by_key[key] for key in missing if not by_key[key].group]
         needed += sorted((spec for spec in specs if spec.group in groups), key=lambda spec: spec.group)
         layout = columns(**{KEY: str}, **_DRAFTS)
-        rows = pl.concat(frame(list(compose(batch)), layout) for batch in filled(catalog, needed))
-        return rows.filter(pl.col(KEY).is_in(missing))
+        for batch in filled(catalog, needed):
+            yield frame(list(compose(batch)), layout).filter(pl.col(KEY).is_in(missing))
 
     # Keys hold Polars' hashes, which are stable only within one version of it.
     engines = (context.engines.fingerprint("write", "supervise"), style, schema.readers) if writes else ()
@@ -169,7 +170,7 @@ def _document_mentions(view: View, source_pages: dict[str, str]) -> pl.DataFrame
     return named.select("path", origin=page).drop_nulls().unique().collect()
 
 
-def _finished_markdown(drafts: pl.DataFrame, answers: pl.DataFrame, mentions: pl.DataFrame) -> pl.Series:
+def _backlinks(drafts: pl.DataFrame, answers: pl.DataFrame, mentions: pl.DataFrame) -> pl.DataFrame:
     """Backlinks are added apart from the cached drafts, so that a new link composes nothing again."""
     pages = pl.concat(each.select("path", "kind", "title", "links") for each in (drafts, answers))
     pages = pages.filter(~pl.col("kind").is_in(["index", "overview"]))
@@ -181,7 +182,7 @@ def _finished_markdown(drafts: pl.DataFrame, answers: pl.DataFrame, mentions: pl
     )
     # A source's page already lists the topics that draw on it, and an article its sources.
     is_peer = pl.col("from_source") == pl.col("path").str.starts_with("sources/")
-    backlinks = (
+    return (
         pl.concat([pages.select(path="links", origin="path").explode("path"), mentions])
         .unique()
         # An article does not list again what it already leads to.
@@ -196,6 +197,9 @@ def _finished_markdown(drafts: pl.DataFrame, answers: pl.DataFrame, mentions: pl
         .group_by("path")
         .agg(backlinks=pl.col("link").head(_MOST_BACKLINKS).str.join(" · "), more=pl.len() > _MOST_BACKLINKS)
     )
+
+
+def _finished_pages(drafts: pl.DataFrame, answers: pl.DataFrame, backlinks: pl.DataFrame) -> pl.LazyFrame:
     footnotes = pl.col("footnotes")
     parts = [
         pl.col("body"),
@@ -204,10 +208,12 @@ def _finished_markdown(drafts: pl.DataFrame, answers: pl.DataFrame, mentions: pl
         pl.when(footnotes != "").then(pl.lit("\n\n## References\n\n") + footnotes),
         pl.lit("\n"),
     ]
-    joined = drafts.select("path", "body", "footnotes").join(
-        backlinks, on="path", how="left", maintain_order="left"
-    )
-    return joined.select(markdown=pl.concat_str(parts, ignore_nulls=True))["markdown"]
+    markdown = pl.coalesce("markdown", pl.concat_str(parts, ignore_nulls=True))
+    linked = drafts.join(backlinks, on="path", how="left")
+    pages = pl.concat([linked, answers.select(PAGES.names())], how="diagonal").sort("path")
+    # A few at a time, or the whole wiki would be in memory twice.
+    finished = (some.lazy().with_columns(markdown=markdown) for some in pages.iter_slices(_PAGES_AT_ONCE))
+    return pl.concat(finished).select(PAGES.names())
 
 
 STAGE = Stage(

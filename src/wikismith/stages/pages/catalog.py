@@ -79,6 +79,7 @@ class Catalog:
             .select(*ShownClaim.__struct_fields__, "passage_id", "superseded_by", "block_kind")
             .sort("source_id", "char_start", "char_end", "statement")
             .collect()
+            .rechunk()
         )
         self.source_rows = self.source_rows.join(
             self._stated_statuses(), on="source_id", how="left", maintain_order="left"
@@ -86,9 +87,9 @@ class Catalog:
         self.pictures, own_pictures = self._load_pictures()
         self.sources = self._sources(own_pictures)
 
-    @cached_property
-    def shown(self) -> pl.DataFrame:
-        return self.claims.filter(pl.col("status").is_in(SHOWN_STATUSES))
+    def shown(self, *conditions: pl.Expr) -> pl.DataFrame:
+        """Those of the claims that articles show and that meet the conditions."""
+        return self.claims.filter(pl.col("status").is_in(SHOWN_STATUSES), *conditions)
 
     @cached_property
     def homes(self) -> pl.DataFrame:
@@ -112,7 +113,7 @@ class Catalog:
         wanted = pl.Series([id for id in ids if id], dtype=pl.String)
         return {
             claim.claim_id: claim
-            for claim in as_claims(self.shown.filter(pl.col("claim_id").is_in(wanted.implode())))
+            for claim in as_claims(self.shown(pl.col("claim_id").is_in(wanted.implode())))
         }
 
     def _stated_statuses(self) -> pl.DataFrame:
@@ -170,7 +171,7 @@ class Catalog:
             is not None
         }
         linked = pl.col("source_id").is_in([rows[place][0] for place in set(found.values())])
-        anchors = self.shown.filter(linked).group_by("passage_id").agg(pl.first("anchor"))
+        anchors = self.shown(linked).group_by("passage_id").agg(pl.first("anchor"))
         parts = self.homes.filter(linked).join(anchors, on="passage_id").sort("source_id", "body_start")
         sections = {(id, ""): ("", page) for id, (page, _) in self.main_topics.items()}
         for id, headings, anchor, article in parts.select("source_id", "headings", "anchor", "page").rows():

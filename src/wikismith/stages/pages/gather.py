@@ -47,7 +47,7 @@ def page_specs(
     cited = [claim.claim_id for _, each in disputes for claim in each.sides] + [
         each.old.claim_id for each in changes
     ]
-    of_claims = catalog.shown.filter(pl.col("claim_id").is_in(cited)).select("claim_id", "passage_id")
+    of_claims = catalog.shown(pl.col("claim_id").is_in(cited)).select("claim_id", "passage_id")
     homes = dict(of_claims.join(catalog.homes, on="passage_id").select("claim_id", "page").iter_rows())
     about: dict[str, list[str]] = defaultdict(list)
     subjects = catalog.view.scan("mentions").filter(pl.col("claim_id").is_in(cited), "is_subject")
@@ -221,7 +221,7 @@ def filled(catalog: Catalog, specs: list[Spec]) -> Iterator[list[Spec]]:
     needed = pl.col("source_id").is_in(list({id for spec in specs for id in spec.sources}))
     documents = catalog.view.scan("documents").filter(needed).select("source_id", "document").collect()
     places = {id: place for place, id in enumerate(documents["source_id"])}
-    claims = catalog.claims.filter(needed).with_row_index("row")
+    claims = catalog.claims.select("source_id", "passage_id").with_row_index("row").filter(needed)
     rows = {
         id: range(first, last + 1)
         for column in ("source_id", "passage_id")
@@ -234,7 +234,7 @@ def filled(catalog: Catalog, specs: list[Spec]) -> Iterator[list[Spec]]:
         return sliced_blocks(decode_document(texts[places[source_id]]))
 
     def fill(batch: list[Spec], wanted: list[int]) -> list[Spec]:
-        found = dict(zip(wanted, as_claims(claims[wanted]), strict=True)) if wanted else {}
+        found = dict(zip(wanted, as_claims(catalog.claims[wanted]), strict=True)) if wanted else {}
 
         def passage(each: Quoted) -> Quoted:
             blocks = blocks_between(placed(each.source_id), each.body_start, each.char_end)

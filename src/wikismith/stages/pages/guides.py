@@ -52,10 +52,9 @@ _TEXT = pl.col("statement")
 class Guides:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        articles = catalog.homes.select("passage_id", "page", "title")
-        self._told = catalog.shown.filter(status="current").join(
-            articles, on="passage_id", maintain_order="left"
-        )
+        articles = catalog.homes.lazy().select("passage_id", "page", "title")
+        current = catalog.claims.lazy().with_row_index("row").filter(status="current")
+        self._told = current.join(articles, on="passage_id", maintain_order="left")
 
     @cached_property
     def main_articles(self) -> list[str]:
@@ -117,8 +116,8 @@ class Guides:
             + 6 * decides.any()
         )
         weight /= _TEXT.str.len_chars().sum().sqrt() + 1  # or the longest passages would take all the room
-        weights = dict(self._catalog.shown.filter(theirs).group_by("passage_id").agg(weight).iter_rows())
-        settling = set(self._catalog.shown.filter(theirs, _TEXT.str.contains(_SETTLES))["passage_id"])
+        weights = dict(self._catalog.shown(theirs).group_by("passage_id").agg(weight).iter_rows())
+        settling = set(self._catalog.shown(theirs, _TEXT.str.contains(_SETTLES))["passage_id"])
         sources = self._catalog.sources
         passages: list[Quoted] = []
         share = _share([sum(p.char_end - p.body_start for p in spec.passages if p.home) for spec in chosen])
@@ -142,7 +141,8 @@ class Guides:
     def key_facts(self, writer: PageWriter) -> str:
         """For each main topic, its first sentence that names it, gives an amount and can be read alone."""
         main = pl.col("page").is_in(self.main_articles[: 4 * _MOST_KEY_FACTS])
-        rows = self._told.filter(main, kind="fact", block_kind="paragraph").filter(
+        candidates = self._told.filter(main, kind="fact", block_kind="paragraph").collect()
+        rows = candidates.filter(
             _TEXT.str.contains(_AMOUNT),
             ~_TEXT.str.contains(_LEANS),
             _TEXT.str.len_chars() <= _LONGEST_SENTENCE,
@@ -157,12 +157,13 @@ class Guides:
     def _for_a_glossary(self) -> pl.DataFrame:
         """Each term's best claim, one from its own article, and the definitions that name no known term."""
         names = pl.concat_list("name", "aliases").list.eval(pl.element().str.to_lowercase())
-        own = self._uses.filter(names.list.contains(pl.col("title").str.to_lowercase()))
         terms = self._terms.head(_MOST_WRITTEN_ENTRIES)
-        own = own.join(terms, on="entity_id", how="semi").unique(
-            "entity_id", keep="first", maintain_order=True
+        own = (
+            self._uses.filter(pl.col("entity_id").is_in(terms["entity_id"].implode()))
+            .filter(names.list.contains(pl.col("title").str.to_lowercase()))
+            .unique("entity_id", keep="first", maintain_order=True)
         )
-        defined = self._told.filter(_TEXT.str.len_chars() <= _LONGEST_SENTENCE, kind="definition")
+        defined = self._told.filter(_TEXT.str.len_chars() <= _LONGEST_SENTENCE, kind="definition").collect()
         columns = ["passage_id", "char_start", "title", "statement"]
         rows = [terms.filter("is_explained"), own, defined.sort("title", "statement"), terms]
         return pl.concat(each.select(columns) for each in rows).unique(keep="first", maintain_order=True)
@@ -181,41 +182,43 @@ class Guides:
         is_short = pl.element().str.contains(f"^{_ABBREVIATION}$")
         short = pl.concat_list("name", "aliases").list.eval(pl.element().filter(is_short)).list.first()
         entities = entities.select("entity_id", "name", "aliases", "category", short=short)
-        defines = (
-            (pl.col("kind") == "definition")
-            & pl.col("is_subject")
-            & (_TEXT.str.len_chars() <= _LONGEST_SENTENCE)
+        chosen = self._best_uses(entities).join(entities, on="entity_id")
+        claims = self._catalog.claims[chosen["row"]].drop("claim_id")
+        return chosen.hstack(claims).sort(
+            *("rarity", "name", ~pl.col("defines"), ~pl.col("is_explained"), ~pl.col("is_subject")),
+            *("statement", "title", "char_start", "claim_id"),
         )
-        spells_out = _TEXT.str.contains("(" + pl.col("short") + ")", literal=True) & (
-            pl.col("aliases").list.len() > 0
-        )
-        standing = 4 * pl.col("defines") + 2 * pl.col("is_explained") + pl.col("is_subject").fill_null(False)
-        # The choice is made on a few columns, since there are several mentions for each claim.
-        needed = ("claim_id", "kind", "statement", "title", "char_start")
-        chosen = (
-            view.read("mentions")
-            .drop_nulls("surface")
-            .join(entities, on="entity_id")
-            .with_columns(rarity=-pl.len().over("entity_id").log(2).round())
-            .join(self._told.select(needed).with_row_index("told"), on="claim_id")
-            .with_columns(defines=defines.fill_null(False))
-            .with_columns(is_explained=(pl.col("defines") | spells_out).fill_null(False))
+
+    def _best_uses(self, entities: pl.DataFrame) -> pl.DataFrame:
+        """The most telling mentions of the commonest. Mentions are many, so they carry little text."""
+        named = self._catalog.view.scan("mentions").drop_nulls("surface")
+        rarities = named.group_by("entity_id").agg(rarity=-pl.len().log(2).round()).collect()
+        terms = entities.join(rarities, on="entity_id").select(
+            "entity_id",
+            "rarity",
+            long_form=pl.when(pl.col("aliases").list.len() > 0).then("(" + pl.col("short") + ")"),
             # A writer can also tell what a much-named thing is from how it is used.
-            .filter(pl.col("is_explained") | ((pl.col("rarity") <= -2) & (pl.col("category") != "place")))
-            .filter(standing == standing.max().over("entity_id"))
-            .sort(
-                "rarity",
-                "name",
-                ~pl.col("defines"),
-                ~pl.col("is_explained"),
-                ~pl.col("is_subject"),
-                "statement",
-                "title",
-                "char_start",
-                "claim_id",
-            )
+            is_common=(pl.col("rarity") <= -2) & (pl.col("category") != "place"),
+            place=pl.struct("rarity", "name").rank("dense"),
         )
-        return chosen.drop("told").hstack(self._told.drop(needed)[chosen["told"]])
+        told = self._told.select(
+            *("row", "claim_id", "page", "title"),
+            can_define=(pl.col("kind") == "definition") & (_TEXT.str.len_chars() <= _LONGEST_SENTENCE),
+            bracketed=pl.when(_TEXT.str.contains("(", literal=True)).then(_TEXT),
+        )
+        spells_out = pl.col("bracketed").str.contains(pl.col("long_form"), literal=True)
+        standing = 4 * pl.col("defines") + 2 * pl.col("is_explained") + pl.col("is_subject").fill_null(False)
+        return (
+            named.join(terms.lazy(), on="entity_id")
+            .join(told, on="claim_id")
+            .with_columns(defines=(pl.col("can_define") & pl.col("is_subject")).fill_null(False))
+            .with_columns(is_explained=(pl.col("defines") | spells_out).fill_null(False))
+            .filter(pl.col("is_explained") | pl.col("is_common"))
+            .drop("surface", "long_form", "bracketed", "can_define", "is_common")
+            .collect()
+            .filter(pl.col("place").rank("dense") <= _MOST_ENTRIES)
+            .filter(standing == standing.max().over("entity_id"))
+        )
 
     def glossary(self, writer: PageWriter) -> str:
         topics = self._catalog.topics.drop_nulls("entity_id")
@@ -246,8 +249,10 @@ class Guides:
         passages = self._catalog.view.scan("passages").select("passage_id", "links")
         links = passages.filter(pl.col("links").list.len() > 0).collect()
         mailed = links.explode("links").unnest("links").filter(pl.col("target").str.starts_with("mailto:"))
-        by_mail = self._told.join(mailed, on="passage_id").filter(
-            _TEXT.str.contains(pl.col("label"), literal=True)
+        by_mail = (
+            self._told.join(mailed.lazy(), on="passage_id")
+            .filter(_TEXT.str.contains(pl.col("label"), literal=True))
+            .collect()
         )
         is_mailed = pl.col("claim_id").is_in(by_mail["claim_id"].implode())
         # A header's "From" or "Author" is nobody to ask.
@@ -258,6 +263,7 @@ class Guides:
                 is_given | _TEXT.str.contains(_ROLE),
                 is_offered | _TEXT.str.contains(_ROLE),
             )
+            .collect()
             .sort(~_TEXT.str.contains(_WHOM), "title", "statement", "char_start")
             .unique("statement", keep="first", maintain_order=True)
             .join(links, on="passage_id", how="left", maintain_order="left")

@@ -118,7 +118,7 @@ def _distinct(disputes: list[tuple[str | None, Dispute]]) -> Iterator[tuple[str 
 def changes(catalog: Catalog) -> list[Change]:
     """The newest first. A document that is out of force as a whole is one change, and is not among these."""
     ended = catalog.source_rows.filter(pl.col("standing").is_in(OUT_OF_FORCE))["source_id"]
-    rows = catalog.shown.filter(pl.col("status") == "superseded", ~pl.col("source_id").is_in(ended.implode()))
+    rows = catalog.shown(pl.col("status") == "superseded", ~pl.col("source_id").is_in(ended.implode()))
     rows = rows.sort(pl.col("valid_to").fill_null(""), "statement", "claim_id", descending=True)
     successors = catalog.claims_by_id(rows["superseded_by"])
     stated = catalog.view.scan("facts").filter(predicate=_STATED_AS).select("claim_ids", "subject")
@@ -135,7 +135,7 @@ def agents_reports(catalog: Catalog, names: Mapping[str, str]) -> dict[str, list
     if not (notes and names):
         return {}
     spaced = {f" {' '.join(name.lower().split())} ": page for name, page in names.items()}
-    rows = catalog.shown.filter(pl.col("source_id").is_in(notes)).sort("date", "statement", descending=True)
+    rows = catalog.shown(pl.col("source_id").is_in(notes)).sort("date", "statement", descending=True)
     text = pl.format(
         " {} ", pl.col("statement").str.to_lowercase().str.replace_all(r"(?:'s|[,.;:!?()])(?: |$)", " ")
     )

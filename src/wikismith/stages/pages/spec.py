@@ -61,7 +61,7 @@ class ShownClaim(msgspec.Struct, frozen=True, array_like=True, gc=False):
     section: str | None
 
 
-class Quoted(msgspec.Struct, omit_defaults=True):
+class Quoted(msgspec.Struct, omit_defaults=True, gc=False):
     """A passage. Its blocks and claims are filled in only for a page that has to be composed."""
 
     passage_id: str

@@ -1,6 +1,7 @@
 """wiki_site: a published snapshot as a static site that needs no network."""
 
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
@@ -19,7 +20,7 @@ from .navigation import health_page, recent_page, spend, titles_spec, tree_spec
 from .rendering import SiteFile, fill, render_ahead, static_files, write_file
 from .specs import optional, page_specs, source_specs, written_links
 
-_FILES_AT_ONCE = 2000
+_FILES_AT_ONCE = 1000
 
 
 def export(view: View, folder: Path, context: Context) -> dict[str, int]:
@@ -38,15 +39,16 @@ def prepare(view: View, folder: Path, context: Context) -> None:
     """Renders this shard's changed pages, for `export` to put in place."""
     if _receipt(view, folder, context).holds():
         return
-    specs = page_specs(view, written_links(view, context.workspace.wiki())[0])
-    specs = _with_keys(specs.filter(pl.col("file").is_in(context.own(specs["file"]).implode())), folder)
+    specs = [page_specs(view, written_links(view, context.workspace.wiki())[0])]
+    files = _with_keys(specs, folder)
+    files = files.filter(pl.col("file").is_in(context.own(files["file"]).implode()))
 
     def compute(missing: list[str]) -> pl.DataFrame:
-        for some in specs.filter(pl.col(KEY).is_in(missing)).iter_slices(_FILES_AT_ONCE):
+        for some in _batches(specs, files.filter(pl.col(KEY).is_in(missing))):
             context.map("wiki_site", render_ahead, _jobs(some, folder, context), some["file"].to_list())
-        return specs.clear()
+        return files.clear()
 
-    context.cache("site", columns(), pl.__version__).rows(specs[KEY], compute)
+    context.cache("site", columns(), pl.__version__).rows(files[KEY], compute)
 
 
 def _receipt(view: View, folder: Path, context: Context) -> Receipt:
@@ -67,15 +69,8 @@ def _rendered_folder(context: Context) -> Path:
 
 def _write(view: View, folder: Path, context: Context) -> int:
     links, attachments = written_links(view, context.workspace.wiki())
-    specs = pl.concat(
-        [
-            page_specs(view, links),
-            source_specs(view),
-            word_specs(view, context),
-            titles_spec(view),
-            tree_spec(view),
-        ]
-    )
+    lists = pl.concat([word_specs(view, context), titles_spec(view), tree_spec(view)])
+    specs = [page_specs(view, links), source_specs(view), lists.lazy()]
     pictures = optional(view, "pictures", PICTURES).collect()
     fixed = static_files() | dict(pictures.iter_rows()) | attachments
     fixed |= {
@@ -84,18 +79,19 @@ def _write(view: View, folder: Path, context: Context) -> int:
         "read.html": fill("read", title="Source text", root="").encode(),
         "search.html": fill("search", title="Search", root="").encode(),
     }
-    with writing_only(folder, {*specs["file"], *fixed}):
-        written = _write_changed(_with_keys(specs, folder), folder, context)
+    files = _with_keys(specs, folder)
+    with writing_only(folder, {*files["file"], *fixed}):
+        written = _write_changed(specs, files, folder, context)
         return written + sum(write_if_changed(folder / path, content) for path, content in fixed.items())
 
 
-def _write_changed(specs: pl.DataFrame, folder: Path, context: Context) -> int:
+def _write_changed(specs: list[pl.LazyFrame], files: pl.DataFrame, folder: Path, context: Context) -> int:
     written = 0
 
     def compute(missing: list[str]) -> pl.DataFrame:
         nonlocal written
         done = []
-        for some in specs.filter(pl.col(KEY).is_in(missing)).iter_slices(_FILES_AT_ONCE):
+        for some in _batches(specs, files.filter(pl.col(KEY).is_in(missing))):
             outcomes = context.map(
                 "wiki_site", write_file, _jobs(some, folder, context), some["file"].to_list()
             )
@@ -107,8 +103,18 @@ def _write_changed(specs: pl.DataFrame, folder: Path, context: Context) -> int:
                     done.append(_key(folder, file, spec_hash))
         return pl.DataFrame({KEY: pl.Series(done, dtype=pl.String)})
 
-    context.cache("site", columns(), pl.__version__).rows(specs[KEY], compute)
+    context.cache("site", columns(), pl.__version__).rows(files[KEY], compute)
     return written
+
+
+def _batches(specs: list[pl.LazyFrame], files: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """These files with their specs as JSON. All of the specs together would be larger than the wiki."""
+    for each in specs:
+        wanted = each.filter(pl.col("file").is_in(files["file"].implode()))
+        if each.collect_schema()["spec"] != pl.String:
+            wanted = wanted.with_columns(pl.col("spec").struct.json_encode())
+        for some in wanted.collect_batches(chunk_size=_FILES_AT_ONCE):
+            yield some.join(files, on="file")
 
 
 def _jobs(specs: pl.DataFrame, folder: Path, context: Context) -> list[SiteFile]:
@@ -119,10 +125,12 @@ def _jobs(specs: pl.DataFrame, folder: Path, context: Context) -> list[SiteFile]
     ]
 
 
-def _with_keys(specs: pl.DataFrame, folder: Path) -> pl.DataFrame:
-    specs = specs.with_columns(hash=pl.format("{}-{}", pl.col("spec").hash(1), pl.col("spec").hash(2)))
-    keys = [_key(folder, *row) for row in specs.select("file", "hash").iter_rows()]
-    return specs.with_columns(pl.Series(KEY, keys, dtype=pl.String))
+def _with_keys(specs: list[pl.LazyFrame], folder: Path) -> pl.DataFrame:
+    """Each file, with the hash of its spec and its key."""
+    spec_hash = pl.format("{}-{}", pl.col("spec").hash(1), pl.col("spec").hash(2))
+    files = pl.concat(each.select("file", hash=spec_hash).collect() for each in specs)
+    keys = [_key(folder, *row) for row in files.iter_rows()]
+    return files.with_columns(pl.Series(KEY, keys, dtype=pl.String))
 
 
 def _key(folder: Path, file: str, spec_hash: str) -> str:

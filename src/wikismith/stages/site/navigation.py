@@ -18,11 +18,6 @@ from ..context import Context
 from .rendering import fill
 from .specs import SPECS, html_file, optional, shown_claims, source_pages
 
-# The ways to a page: the tree, the list of titles, and the newest documents.
-#
-# The first two are data files that every page loads, so that a new page rewrites none of the others.
-
-
 _SUMMARY_CHARACTERS = 180
 _NEWEST = 60
 _NEWEST_EDITS = 20
@@ -148,10 +143,12 @@ def recent_page(view: View) -> str:
 def _edited(view: View) -> list[dict[str, Any]]:
     """The documents that brought new claims after the wiki's first ones, each with its latest."""
     when = pl.col("learned_at")
+    later = optional(view, "learned", LEARNED).filter(when > when.min()).collect()
     latest = (
         shown_claims(view)
-        .join(optional(view, "learned", LEARNED), on="claim_id")
-        .filter(when > when.min(), when == when.max().over("source_id"))
+        .filter(pl.col("claim_id").is_in(later["claim_id"].implode()))
+        .join(later.lazy(), on="claim_id")
+        .filter(when == when.max().over("source_id"))
         .group_by("source_id")
         .agg(
             when.first(),

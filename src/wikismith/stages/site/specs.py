@@ -1,4 +1,7 @@
-"""All that goes into each file of the site, as JSON: a file changes only when its spec does."""
+"""All that goes into each file of the site: a file changes only when its spec does.
+
+A spec is JSON, or a struct that is turned into JSON once its file has to be written.
+"""
 
 from pathlib import Path
 
@@ -62,7 +65,7 @@ def written_links(view: View, wiki: Path) -> tuple[pl.DataFrame, dict[str, bytes
     return pl.DataFrame(rows, _WRITTEN_LINKS, orient="row"), attachments
 
 
-def page_specs(view: View, links: pl.DataFrame) -> pl.DataFrame:
+def page_specs(view: View, links: pl.DataFrame) -> pl.LazyFrame:
     pages = view.scan("pages")
     edges = pl.concat([_facts(view), _links(pages)]).group_by("path", maintain_order=True).agg(edges="edge")
     targets = links.lazy().group_by("path").agg(targets=pl.struct("target", "file"))
@@ -77,8 +80,8 @@ def page_specs(view: View, links: pl.DataFrame) -> pl.DataFrame:
     kind = pl.when(kind="source").then(pl.lit("document")).otherwise(pl.coalesce(category, "kind"))
     spec = pl.struct("path", "title", "markdown", "edges", "targets", "blocks", kind=kind)
     for more, key in ((edges, "path"), (targets, "path"), (blocks, "about")):
-        pages = pages.join(more, on=key, how="left", maintain_order="left")
-    return pages.select(file=html_file("path"), spec=spec.struct.json_encode()).collect()
+        pages = pages.join(more.collect().lazy(), on=key, how="left", maintain_order="left")
+    return pages.select(file=html_file("path"), spec=spec)
 
 
 def _edge(label: pl.Expr, outward: pl.Expr, since: pl.Expr, until: pl.Expr, status: pl.Expr) -> pl.Expr:
@@ -142,7 +145,7 @@ def _links(pages: pl.LazyFrame) -> pl.LazyFrame:
     )
 
 
-def source_specs(view: View) -> pl.DataFrame:
+def source_specs(view: View) -> pl.LazyFrame:
     """Each source's text and where its claims stand, for showing a quote in context."""
     span = pl.struct(
         "anchor",
@@ -156,15 +159,12 @@ def source_specs(view: View) -> pl.DataFrame:
     spans = shown_claims(view).group_by("source_id").agg(claims=span.sort_by("char_start", "claim_id"))
     notes = optional(view, "standings", STANDINGS).select("source_id", standing="note")
     return (
-        source_pages(view)
-        .join(view.scan("sources"), on="source_id", maintain_order="left")
-        .join(spans, on="source_id", how="left", maintain_order="left")
+        view.scan("sources")
+        .join(source_pages(view).collect().lazy(), on="source_id", maintain_order="left")
+        .join(spans.collect().lazy(), on="source_id", how="left", maintain_order="left")
         .join(notes, on="source_id", how="left", maintain_order="left")
         .select(
             file="data/" + pl.col("page").str.strip_suffix(".html") + ".js",
-            spec=pl.struct(
-                "page", "title", "path", "date", "standing", "text", "claims"
-            ).struct.json_encode(),
+            spec=pl.struct("page", "title", "path", "date", "standing", "text", "claims"),
         )
-        .collect()
     )

@@ -2,8 +2,9 @@
 
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -307,7 +308,13 @@ def _unit_words(units: pl.DataFrame) -> Iterable[tuple[int, str]]:
         "id", text, "language", "entity_ids", defined
     ).iter_rows():
         names = [entity_word(entity_ids or ""), entity_word(subject, is_defined=True) if subject else ""]
-        yield unit_id, " ".join([searchable(words(said), language), *names])
+        yield unit_id, " ".join([*map(_indexed(language), said.split()), *names])
+
+
+@cache
+def _indexed(language: str) -> Callable[[str], str]:
+    """What FTS5 gets for a run of characters between spaces. Most runs come up again and again."""
+    return lru_cache(200_000)(lambda run: searchable(words(run), language))
 
 
 def _add_passages(index: sqlite3.Connection, passages: pl.DataFrame) -> list[np.ndarray]:

@@ -112,6 +112,15 @@ def _patterns() -> list[_Pattern]:
     ]
 
 
+@cache
+def _any_outline() -> re.Pattern[str]:
+    """Most clauses match no pattern, and one pass over their words shows it."""
+    outlines = [pattern.outline.pattern for pattern in _patterns()]
+    after_a_name = "|".join(each.removeprefix(".+? ") for each in outlines if each.startswith(".+? "))
+    others = (each for each in outlines if not each.startswith(".+? "))
+    return re.compile("|".join([f".+? (?:{after_a_name})", *others]))
+
+
 def sentence_triples(sentence: str, today: str = "") -> list[Triple]:
     """`today` is the date of the document, or empty."""
     if len(sentence) > _LONGEST_SENTENCE or not _CUE.search(sentence) or _DOUBTS.search(sentence):
@@ -147,7 +156,7 @@ def _with_dates_marked(text: str) -> str:
 
 def _clause_triples(text: str, since: str | None) -> Iterator[Triple]:
     next_clause = ""
-    for pattern in _patterns():
+    for pattern in _patterns() if _any_outline().match(text) else ():
         found = pattern.outline.match(text) and re.match(pattern.regex, text)
         if not found or not (predicate := _predicate_of(pattern, found)):
             continue
