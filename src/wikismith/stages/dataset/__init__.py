@@ -146,7 +146,7 @@ def _from_sources(material: DatasetMaterial, context: Context) -> pl.LazyFrame:
 
 def _across_sources(material: DatasetMaterial, context: Context) -> pl.LazyFrame:
     if not context.engines.uses_model("teach"):
-        material = replace(material, topics=material.topics.clear())
+        material = replace(material, claims=material.claims.clear())
     jobs = topic_jobs(material)
 
     def compute(keys: list[str]) -> pl.DataFrame:

@@ -30,6 +30,7 @@ from .spec import Spec
 from .writer import Aside, Draft
 
 _DRAFTS = columns(**columns_of(Draft), model=str, rejection=str, finished=bool)
+_BULK = ("body", "footnotes", "claim_ids", "links")
 _MOST_BACKLINKS = 24
 _PAGES_AT_ONCE = 1000
 _CLAIMS_OF_A_LONG_ARTICLE = 25  # the index leads to its sections
@@ -41,14 +42,14 @@ def run(view: View, context: Context) -> Outputs:
     guides = Guides(catalog)
     specs = page_specs(catalog, guides, disputes, changes)
     stray_notes = attach_notes(specs, context)
-    drafts = _drafts(catalog, specs, context, load_wiki_schema(context.workspace.schema_file))
+    whole = _drafts(catalog, specs, context, load_wiki_schema(context.workspace.schema_file))
+    # The text of the pages is fetched last, once the claims have been let go.
+    drafts = whole.with_columns(cited=pl.col("claim_ids").list.len()).drop(_BULK).sort("path").collect()
     rejected = drafts.select(page="path", reason="rejection").drop_nulls()
     is_guide = pl.col("path").is_in([*TITLES, INDEX]) | pl.col("path").str.starts_with(GUIDES)
-    written = drafts.filter(is_guide, pl.col("body") != "")
+    written = whole.filter(is_guide).collect().filter(pl.col("body") != "").sort("path")
     noted = drafts.select("path", "asides").explode("asides").drop_nulls()
-    is_long = (pl.col("sections").list.len() > 1) & (
-        pl.col("claim_ids").list.len() >= _CLAIMS_OF_A_LONG_ARTICLE
-    )
+    is_long = (pl.col("sections").list.len() > 1) & (pl.col("cited") >= _CLAIMS_OF_A_LONG_ARTICLE)
     headings = dict(drafts.filter(is_long).select("path", "sections").iter_rows())
     drafts = drafts.remove(is_guide)
 
@@ -74,9 +75,9 @@ def run(view: View, context: Context) -> Outputs:
     model = pl.col("path").replace_strict(
         dict(written.select("path", "model").iter_rows()), default="offline"
     )
-    drafts = pl.concat([drafts, frame(front, _DRAFTS).with_columns(model=model)])
     pictures = catalog.pictures
     del catalog, guides, specs, lists  # they hold every claim, which need not stay in memory beside the pages
+    drafts = pl.concat([whole.remove(is_guide).collect(), frame(front, _DRAFTS).with_columns(model=model)])
     backlinks = _backlinks(drafts, answers, _document_mentions(view, source_pages))
     page = pl.col("entity_id").replace_strict(pages_of_entities, default=None, return_dtype=pl.String)
     return {
@@ -96,7 +97,7 @@ def prepare(view: View, context: Context) -> None:
     _drafts(catalog, specs, context, load_wiki_schema(context.workspace.schema_file))
 
 
-def _drafts(catalog: Catalog, specs: list[Spec], context: Context, schema: WikiSchema) -> pl.DataFrame:
+def _drafts(catalog: Catalog, specs: list[Spec], context: Context, schema: WikiSchema) -> pl.LazyFrame:
     """From the cache, or else composed."""
     writes = context.engines.uses_model("write")
     style = "\n\n".join(filter(None, [schema.style, schema.language and f"Write in: {schema.language}"]))
@@ -147,7 +148,7 @@ def _drafts(catalog: Catalog, specs: list[Spec], context: Context, schema: WikiS
     engines = (context.engines.fingerprint("write", "supervise"), style, schema.readers) if writes else ()
     cache = context.cache("pages", _DRAFTS, digest(pl.__version__, *engines))
     wanted = context.own(pl.Series(keys, dtype=pl.String), by=[spec.group or spec.path for spec in specs])
-    return cache.rows(wanted, compute, keep=pl.col("finished")).drop(KEY).sort("path")
+    return cache.scan(wanted, compute, keep=pl.col("finished")).drop(KEY)
 
 
 def _placeholder(spec: Spec) -> Draft:

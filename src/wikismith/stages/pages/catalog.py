@@ -77,10 +77,11 @@ class Catalog:
             .filter(pl.col("status") != "revised")
             .with_columns(status=status)
             .select(*ShownClaim.__struct_fields__, "passage_id", "superseded_by", "block_kind")
-            .sort("source_id", "char_start", "char_end", "statement")
             .collect()
-            .rechunk()
         )
+        order = self.claims.select(pl.arg_sort_by("source_id", "char_start", "char_end", "statement"))
+        for name in self.claims.columns:  # one at a time, so that there is never a second copy
+            self.claims = self.claims.with_columns(self.claims[name].rechunk().gather(order.to_series()))
         self.source_rows = self.source_rows.join(
             self._stated_statuses(), on="source_id", how="left", maintain_order="left"
         )

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from posixpath import dirname
 from typing import Any
@@ -177,27 +178,7 @@ class FrontPages:
         is_split = self.catalog.topics.height > _LONGEST_INDEX
         paths = dict(zip(groups, distinct_paths((f"index/{file_name(t)}", t) for t in groups), strict=True))
 
-        def lines(writer: PageWriter, topics: list[dict[str, Any]], depth: int = 0) -> Iterator[str]:
-            for topic in topics:
-                title, below = topic["title"], self._children[topic["title"]]
-                if topic["page"]:
-                    yield "  " * depth + self.lists.entry(writer, topic["page"], title)
-                    if headings := self.headings.get(topic["page"]):
-                        yield f"{'  ' * depth}  - " + " · ".join(
-                            writer.heading_link(topic["page"], each) for each in headings
-                        )
-                elif is_split:
-                    own = self.lists.writer(paths[title])
-                    blocks = [f"Part of the {own.link(INDEX, 'index')}.", "\n".join(lines(own, below))]
-                    parts.append(self.lists.finish(own, title, "", blocks))
-                    yield "  " * depth + self.lists.entry(
-                        writer, paths[title], title, count_of(len(below), "item")
-                    )
-                    continue
-                else:
-                    yield f"{'  ' * depth}- **{escape(title)}**"
-                yield from lines(writer, below, depth + 1)
-
+        lines = partial(self._lines, paths if is_split else {}, parts)
         roots = self._children[None]
         headed = [] if is_split else [topic for topic in roots if not topic["page"]]
         blocks = sections.titled(
@@ -208,6 +189,38 @@ class FrontPages:
                 writer, topic["title"], "\n".join(lines(writer, self._children[topic["title"]]))
             )
         return blocks
+
+    def _lines(
+        self,
+        paths: dict[str, str],
+        parts: list[Draft],
+        writer: PageWriter,
+        topics: list[dict[str, Any]],
+        depth: int = 0,
+    ) -> Iterator[str]:
+        """A group that has one of the `paths` goes on a page of its own, which is added to `parts`."""
+        for topic in topics:
+            title, below = topic["title"], self._children[topic["title"]]
+            if topic["page"]:
+                yield "  " * depth + self.lists.entry(writer, topic["page"], title)
+                if headings := self.headings.get(topic["page"]):
+                    yield f"{'  ' * depth}  - " + " · ".join(
+                        writer.heading_link(topic["page"], each) for each in headings
+                    )
+            elif title in paths:
+                own = self.lists.writer(paths[title])
+                blocks = [
+                    f"Part of the {own.link(INDEX, 'index')}.",
+                    "\n".join(self._lines(paths, parts, own, below)),
+                ]
+                parts.append(self.lists.finish(own, title, "", blocks))
+                yield "  " * depth + self.lists.entry(
+                    writer, paths[title], title, count_of(len(below), "item")
+                )
+                continue
+            else:
+                yield f"{'  ' * depth}- **{escape(title)}**"
+            yield from self._lines(paths, parts, writer, below, depth + 1)
 
     def _source_list(self, writer: PageWriter, parts: list[Draft]) -> str:
         """In their own folders. A large collection's list is cut into pages, by folder and first letter."""
