@@ -1,11 +1,13 @@
 """Prints the time and memory of whole default builds, the dataset and the site included.
 
-python -m benchmarks.speed DATA_FOLDER [PART...] [--beside PYTHON] [--documents 10000]
+python -m benchmarks.speed DATA_FOLDER [PART...] [--beside PYTHON] [--documents 10000] [--keep FOLDER]
 
 The parts are peps, multihop, scale, audience, models and company; the default is all but company.
 `audience` goes on from `scale`, and adds a second audience to its workspace.
 `--beside` names the Python of another install, such as the last release. The two take turns at each build,
-so that they meet the same load on the machine. Each build prints the time of its steps on standard error.
+so that they meet the same load on the machine. Each build prints the time and memory of its steps on
+standard error. `--keep` leaves the workspaces in a folder. A later run of `scale` goes on with those, and
+then reports no cold build.
 """
 
 import argparse
@@ -20,6 +22,7 @@ from benchmarks import throughput
 from benchmarks.corpus import generate
 from benchmarks.measuring import measure
 
+EDITS = 2
 OPEN_FOLDERS = "".join(f'team-{number:02} = "public"\n' for number in range(4, 40))
 TWO_AUDIENCES = f'[scopes]\n{OPEN_FOLDERS}[audiences]\neveryone = ["public"]\n'
 
@@ -34,10 +37,13 @@ def edit(workspace, place=-7):
 
 
 def cold_warm_and_edited(name, python, workspace):
-    yield f"{name}, cold", build(python, workspace)
+    is_built = (workspace / ".wikismith").exists()
+    cold = build(python, workspace)
+    yield None if is_built else (f"{name}, cold", cold)
     yield f"{name}, no change", build(python, workspace)
-    edit(workspace)
-    yield f"{name}, one edit", build(python, workspace)
+    for place in range(EDITS):
+        edit(workspace, -7 - 100 * place)
+        yield f"{name}, one edit", build(python, workspace)
 
 
 def peps(given, python, workspace):
@@ -58,13 +64,15 @@ def multihop(given, python, workspace):
 
 
 def scale(given, python, workspace):
-    generate(workspace / "raw", given.documents)
+    if not (workspace / "raw").exists():
+        generate(workspace / "raw", given.documents)
     yield from cold_warm_and_edited(f"{given.documents:,} documents", python, workspace)
     if "audience" in given.parts and python == sys.executable:
         (workspace / "wikismith.toml").write_text(TWO_AUDIENCES)
         yield "The same, adding an audience that sees nine tenths", build(python, workspace)
-        edit(workspace, -8)
-        yield "The same, one edit with that audience", build(python, workspace)
+        for place in range(EDITS):
+            edit(workspace, -8 - 100 * place)
+            yield "The same, one edit with that audience", build(python, workspace)
 
 
 def models(given, python, workspace):
@@ -86,13 +94,14 @@ def main():
     parser.add_argument("parts", nargs="*", default=["peps", "multihop", "scale", "audience", "models"])
     parser.add_argument("--beside")
     parser.add_argument("--documents", type=int, default=10_000)
+    parser.add_argument("--keep", type=Path)
     given = parser.parse_args()
     pythons = {"this": sys.executable} | ({"beside": given.beside} if given.beside else {})
     for name in dict.fromkeys("scale" if part == "audience" else part for part in given.parts):
         with tempfile.TemporaryDirectory() as folder:
             runs = []
             for label, python in pythons.items():
-                (workspace := Path(folder) / label).mkdir()
+                (workspace := Path(given.keep or folder) / name / label).mkdir(parents=True, exist_ok=True)
                 runs.append(PARTS[name](given, python, workspace))
             for turn in zip_longest(*runs):
                 for label, result in zip(pythons, turn, strict=True):

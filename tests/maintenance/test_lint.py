@@ -170,7 +170,7 @@ def test_faults_in_the_drafts_are_found(linted):
         tables = lint.run(replace(view, files={**view.files, **spoiled}), context)
     assert tables["findings"]["rule"][0] == "broken-link"
     assert {"broken-citation", "orphan"} <= set(tables["findings"]["rule"])
-    page = tables["pages"].filter(kind="lint")["markdown"].item()
+    page = tables["pages"].collect().filter(kind="lint")["markdown"].item()
     assert page.partition("## Orphans")[2].partition("##")[0].count("\n- ") == 4
 
 

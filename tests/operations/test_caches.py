@@ -88,6 +88,28 @@ def test_shards_add_to_one_cache_and_remove_nothing(words):
     assert words.computed == []
 
 
+def test_batches_are_kept_although_a_later_one_fails(words):
+    def compute(missing):
+        yield pl.DataFrame(
+            [(key, f"{key} {n}" * 9) for key in missing[:100] for n in (1, 2)], [KEY, "text"], orient="row"
+        )
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        RowCache(words.folder, pl.Schema({"text": pl.String})).rows(pl.Series(KEYS), compute)
+    words.rows(KEYS)
+    assert words.computed == KEYS[100:]
+
+
+def test_unfinished_rows_come_back_and_are_not_stored(words):
+    def compute(missing):
+        return (pl.DataFrame({KEY: key, "text": "waiting" if key == "b" else "done"}) for key in missing)
+
+    own = RowCache(words.folder, pl.Schema({"text": pl.String}))
+    found = own.rows(pl.Series(["a", "b", "c"]), compute, keep=pl.col("text") == "done")
+    assert (sorted(found[KEY]), words.keys()) == (["a", "b", "c"], ["a", "c"])
+
+
 @pytest.mark.parametrize(
     ("name", "work"),
     [

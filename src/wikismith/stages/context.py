@@ -1,6 +1,6 @@
 """What a stage is given besides its tables."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ from ..store.record import Record
 Tables = dict[str, pl.DataFrame]
 # What a stage returns. A large table is left lazy, so that it never has to be in memory whole.
 Outputs = Mapping[str, pl.DataFrame | pl.LazyFrame]
+
+_SOURCES_AT_ONCE = 1000
 
 
 class Shard(NamedTuple):
@@ -64,10 +66,10 @@ class Context:
         keys = rows.select("source_id", content=content).group_by("source_id").sum()
         keys = keys.select("source_id", pl.format("{} {}", "source_id", "content").alias(KEY))
 
-        def compute_for(missing: list[str]) -> pl.DataFrame:
-            changed = keys.filter(pl.col(KEY).is_in(missing))
-            found = compute(rows.join(changed, on="source_id", how="semi", maintain_order="left"))
-            return found.join(changed, on="source_id", maintain_order="left")
+        def compute_for(missing: list[str]) -> Iterator[pl.DataFrame]:
+            for changed in keys.filter(pl.col(KEY).is_in(missing)).iter_slices(_SOURCES_AT_ONCE):
+                found = compute(rows.filter(pl.col("source_id").is_in(changed["source_id"].implode())))
+                yield found.join(changed, on="source_id", maintain_order="left")
 
         # Polars' hashes hold for one version of it only.
         cache = self.cache(name, compute(rows.clear()).schema, pl.__version__)

@@ -13,8 +13,7 @@ from ..core.ids import code_version, content_digest, digest
 
 KEY = "cache_key"
 _PART_BYTES = 4_000_000  # in memory
-_SMALL_FILE_BYTES = 250_000
-_MOST_MERGED = 8  # a full part that compresses well looks small too
+_SMALL_FILE_BYTES = 400_000
 
 Compute = Callable[[list[str]], pl.DataFrame | Iterable[pl.DataFrame]]
 
@@ -80,8 +79,10 @@ class RowCache:
                 waiting = []
         if waiting and not self._add_only:
             # Small parts join the new rows, so that edits do not leave ever more files.
-            small = [path for path in parts if len(parts[path]) < _SMALL_FILE_BYTES][:_MOST_MERGED]
-            waiting += [pl.read_parquet(parts.pop(path)) for path in small]
+            for path in [path for path in parts if len(parts[path]) < _SMALL_FILE_BYTES]:
+                if (rows := pl.read_parquet(parts[path])).estimated_size() < _PART_BYTES / 4:
+                    waiting.append(rows)
+                    del parts[path]
         parts |= self._write(waiting)
         for path in set() if self._add_only else set(self._folder.glob("*.parquet")) - parts.keys():
             path.unlink(missing_ok=True)

@@ -17,7 +17,7 @@ from ...store.cache import KEY, Compute
 from ...store.tables import View
 from ..context import Context
 from ..declaration import Export
-from .card import tally, why_empty, write_card
+from .card import claims_to_cover, tally, why_empty, write_card
 from .edges import edge_rows
 from .folder import CARD, StagingFolder, folder_state
 from .formats import write_formats
@@ -86,10 +86,12 @@ def _write(
     made = _from_sources(allowed, context)
     untaught = made.filter(config=WITHHELD).select(pl.col("claim_ids").explode()).collect().to_series()
     made = pl.concat([made, _across_sources(allowed, context), edge_rows(allowed, untaught, context)])
+    claims, topics = claims_to_cover(allowed), allowed.topics
+    del material, allowed  # every claim's text need not stay in memory beside the rows
     rows = select_rows(made, settings.dataset, exclusions)
     draft = StagingFolder(folder)
     files = write_parts(rows, made, draft, context)
-    total = tally(rows, made, allowed, has_teacher=context.engines.uses_model("teach"))
+    total = tally(rows, made, claims, topics, has_teacher=context.engines.uses_model("teach"))
     location = folder.relative_to(context.workspace.root).as_posix()
     others = write_formats(settings.dataset.formats, files, draft)
     others += write_card(total, files, draft, location, settings)

@@ -55,8 +55,22 @@ class Tally:
         }
 
 
-def tally(rows: pl.DataFrame, made: pl.LazyFrame, material: DatasetMaterial, *, has_teacher: bool) -> Tally:
-    """`rows` were selected from `made`."""
+def claims_to_cover(material: DatasetMaterial) -> pl.DataFrame:
+    """Each current claim with its passage, and whether it is of each kind that the card reports on."""
+    prose, quote = pl.col("block_kind") != "field", pl.col("quote")
+    kinds = {
+        "All current claims": pl.lit(True),
+        "Figures": prose & quote.str.replace_all(_DATE, "").str.contains(_FIGURE),
+        "Dates": prose & quote.str.contains(_DATE),
+        "Steps of procedures": pl.col("block_kind") == "step",
+    }
+    return material.claims.lazy().filter(status="current").select("claim_id", "passage_id", **kinds).collect()
+
+
+def tally(
+    rows: pl.DataFrame, made: pl.LazyFrame, claims: pl.DataFrame, topics: pl.DataFrame, *, has_teacher: bool
+) -> Tally:
+    """`rows` were selected from `made`. `claims` are those to cover, and `topics` has their passages."""
 
     def counted(values: pl.Series) -> Counter[str]:
         return Counter(dict(values.drop_nulls().value_counts().rows()))
@@ -65,18 +79,10 @@ def tally(rows: pl.DataFrame, made: pl.LazyFrame, material: DatasetMaterial, *, 
     chats = kept.filter(config="default", split=TRAIN)
     asking = chats.lazy().remove(pl.col("task").is_in(_NOT_ASKING)).select(ROW_KEY)
     asked = made.join(asking, on=ROW_KEY, how="semi").select(pl.col("claim_ids").explode().unique()).collect()
-    prose, quote = pl.col("block_kind") != "field", pl.col("quote")
-    kinds = {
-        "All current claims": pl.lit(True),
-        "Figures": prose & quote.str.replace_all(_DATE, "").str.contains(_FIGURE),
-        "Dates": prose & quote.str.contains(_DATE),
-        "Steps of procedures": pl.col("block_kind") == "step",
-    }
-    is_asked = pl.col("claim_id").is_in(asked.to_series().implode())
-    current = material.claims.lazy().filter(status="current")
-    claims = current.select("passage_id", asked=is_asked, **kinds).collect()
+    kinds = claims.drop("claim_id", "passage_id")
+    claims = claims.select("passage_id", asked=pl.col("claim_id").is_in(asked.to_series().implode()))
     topics = (
-        material.topics.join(claims.select("passage_id", "asked"), on="passage_id")
+        topics.join(claims, on="passage_id")
         .group_by("topic_id")
         .agg(pl.col("title").first(), pl.col("asked").sum(), claims=pl.len())
         .sort(pl.col("asked") / pl.col("claims"), "title", "claims")
@@ -90,7 +96,7 @@ def tally(rows: pl.DataFrame, made: pl.LazyFrame, material: DatasetMaterial, *, 
         reasons=counted(rows["reason"].str.replace(r"(?s):.*", "")),
         coverage=[
             Coverage(what, int((where & claims["asked"]).sum()), int(where.sum()))
-            for what, where in claims.select(list(kinds)).to_dict().items()
+            for what, where in kinds.to_dict().items()
         ],
         topics=[Coverage(*row) for row in topics.drop("topic_id").rows()],
         has_teacher=has_teacher,

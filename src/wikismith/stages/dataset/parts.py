@@ -16,7 +16,7 @@ from .folder import StagingFolder, split_folder
 from .rows import ROW_KEY, TEXTS, TRAIN
 
 _ROWS_IN_A_PART = 10_000
-_PARTS_AT_ONCE = 64
+_PARTS_AT_ONCE = 32
 _FILES = columns(file=str, config=str, split=str)
 _LINEAGE = ("task", "claim_ids", "sources", "model")
 _QUALITY = ("checked_by", "flags")

@@ -201,8 +201,6 @@ class Guides:
             is_common=(pl.col("rarity") <= -2) & (pl.col("category") != "place"),
             place=pl.struct("rarity", "name").rank("dense"),
         )
-        last = pl.col("place").filter("is_common").bottom_k(_MOST_ENTRIES)
-        terms = terms.filter((last.len() < _MOST_ENTRIES) | (pl.col("place") <= last.max()))
         told = self._told.select(
             *("row", "claim_id", "page", "title"),
             can_define=(pl.col("kind") == "definition") & (_TEXT.str.len_chars() <= _LONGEST_SENTENCE),
@@ -216,8 +214,9 @@ class Guides:
             .with_columns(defines=(pl.col("can_define") & pl.col("is_subject")).fill_null(False))
             .with_columns(is_explained=(pl.col("defines") | spells_out).fill_null(False))
             .filter(pl.col("is_explained") | pl.col("is_common"))
-            .drop("surface", "long_form", "bracketed", "can_define", "is_common", "place")
+            .drop("surface", "long_form", "bracketed", "can_define", "is_common")
             .collect()
+            .filter(pl.col("place").rank("dense") <= _MOST_ENTRIES)
             .filter(standing == standing.max().over("entity_id"))
         )
 
