@@ -77,7 +77,12 @@ def page_specs(view: View, links: pl.DataFrame) -> pl.LazyFrame:
         .agg(blocks=pl.struct("anchor", "claim_ids"))
     )
     category = pl.col("markdown").str.extract(r'\A---\n(?:\w.*\n)*?category: "(\w+)"')
-    kind = pl.when(kind="source").then(pl.lit("document")).otherwise(pl.coalesce(category, "kind"))
+    kind = pl.coalesce(
+        pl.when(kind="source").then(pl.lit("document")),
+        pl.when(pl.col("path").str.starts_with("guides/")).then(pl.lit("guide")),
+        category,
+        "kind",
+    )
     spec = pl.struct("path", "title", "markdown", "edges", "targets", "blocks", kind=kind)
     for more, key in ((edges, "path"), (targets, "path"), (blocks, "about")):
         pages = pages.join(more.collect().lazy(), on=key, how="left", maintain_order="left")
