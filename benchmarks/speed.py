@@ -1,13 +1,12 @@
 """Prints the time and memory of whole default builds, the dataset and the site included.
 
-python -m benchmarks.speed DATA_FOLDER [PART...] [--beside PYTHON] [--documents 10000] [--keep FOLDER]
+python -m benchmarks.speed DATA_FOLDER [PART...] [--beside PYTHON] [--documents 10000]
 
 The parts are peps, multihop, scale, audience, models and company; the default is all but company.
 `audience` goes on from `scale`, and adds a second audience to its workspace.
 `--beside` names the Python of another install, such as the last release. The two take turns at each build,
 so that they meet the same load on the machine. Each build prints the time and memory of its steps on
-standard error. `--keep` leaves the workspaces in a folder. A later run of `scale` goes on with those, and
-then reports no cold build.
+standard error.
 """
 
 import argparse
@@ -37,9 +36,7 @@ def edit(workspace, place=-7):
 
 
 def cold_warm_and_edited(name, python, workspace):
-    is_built = (workspace / ".wikismith").exists()
-    cold = build(python, workspace)
-    yield None if is_built else (f"{name}, cold", cold)
+    yield f"{name}, cold", build(python, workspace)
     yield f"{name}, no change", build(python, workspace)
     for place in range(EDITS):
         edit(workspace, -7 - 100 * place)
@@ -64,8 +61,7 @@ def multihop(given, python, workspace):
 
 
 def scale(given, python, workspace):
-    if not (workspace / "raw").exists():
-        generate(workspace / "raw", given.documents)
+    generate(workspace / "raw", given.documents)
     yield from cold_warm_and_edited(f"{given.documents:,} documents", python, workspace)
     if "audience" in given.parts and python == sys.executable:
         (workspace / "wikismith.toml").write_text(TWO_AUDIENCES)
@@ -94,14 +90,13 @@ def main():
     parser.add_argument("parts", nargs="*", default=["peps", "multihop", "scale", "audience", "models"])
     parser.add_argument("--beside")
     parser.add_argument("--documents", type=int, default=10_000)
-    parser.add_argument("--keep", type=Path)
     given = parser.parse_args()
     pythons = {"this": sys.executable} | ({"beside": given.beside} if given.beside else {})
     for name in dict.fromkeys("scale" if part == "audience" else part for part in given.parts):
         with tempfile.TemporaryDirectory() as folder:
             runs = []
             for label, python in pythons.items():
-                (workspace := Path(given.keep or folder) / name / label).mkdir(parents=True, exist_ok=True)
+                (workspace := Path(folder) / label).mkdir()
                 runs.append(PARTS[name](given, python, workspace))
             for turn in zip_longest(*runs):
                 for label, result in zip(pythons, turn, strict=True):

@@ -3,6 +3,7 @@
 A bug that one document or page sets off costs that item alone. It becomes a `failed` row.
 """
 
+import atexit
 import gc
 import multiprocessing.util
 import os
@@ -68,6 +69,7 @@ warnings.filterwarnings("ignore", "A worker was restarted while some jobs")
 def collect_garbage_rarely() -> None:
     """A build makes millions of short-lived objects and few cycles. For processes that are our own."""
     gc.set_threshold(100_000, 20, 100)
+    atexit.register(gc.freeze)  # or the collections at exit take most of a second
 
 
 def return_memory_promptly() -> None:
