@@ -88,3 +88,8 @@ def test_hubs_wordings_and_lengths_are_capped(sandbox):
     )
     assert max(len(str([turn["content"] for turn in row["messages"]])) for row in rows(sandbox)) <= 3 * 64
     assert {"over the cap for one name", "longer than the token limit"} <= reasons(sandbox)
+
+
+def test_a_key_on_the_line_after_its_label_is_found():
+    text = "//packages.example/:_authToken=\n00000000-1111-2222-3333-444444444444"
+    assert sensitive_reason(text) == "holds a key or password"

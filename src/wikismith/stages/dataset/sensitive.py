@@ -1,7 +1,7 @@
 """Finds secrets and personal data. Quick tests pick out the few texts that are worth a closer look."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 MASKED_ADDRESS, MASKED_PHONE = "[mail address]", "[phone number]"
@@ -90,14 +90,8 @@ def _find(text: str) -> str | None:
 
 
 def _has_secret(text: str) -> bool:
-    is_stated = _speaks_of_secrets(text) and _STATED_SECRET.search(text)
-    return bool(is_stated) or any(map(_has_key, text.split("\n")))
-
-
-@lru_cache(20_000)  # a line is part of several rows
-def _has_key(text: str) -> bool:
     long_words = " ".join(_long_words(text))
-    if _PREFIXED_KEY.search(long_words):
+    if (_speaks_of_secrets(text) and _STATED_SECRET.search(text)) or _PREFIXED_KEY.search(long_words):
         return True
     if not (re.search(r"[\w+/=-]{20}", long_words) or "://" in text or "PRIVATE KEY" in text):
         return False
