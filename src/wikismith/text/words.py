@@ -16,9 +16,6 @@ _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # 
 _WORD = re.compile(
     rf"\d+(?:[.,]\d+)+|[^\W_{UNSPACED}]+(?:[{_MARKS}]+[^\W_{UNSPACED}]*)*(?:\+\+|#(?!\w))?|[{UNSPACED}]"
 )
-_ASCII_WORD = re.compile(
-    r"[0-9]+(?:[.,][0-9]+)+|[a-zA-Z0-9]+(?:\+\+|#(?!\w))?"
-)  # the same, and twice as quick
 _UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
@@ -39,8 +36,6 @@ _SNOWBALL_CODES = {"nb": "no", "nn": "no"}
 
 def spelled_words(text: str) -> list[str]:
     """In their own letter case. "C++" and "3.11" are words, and so is each character of Chinese or Thai."""
-    if text.isascii():
-        return _ASCII_WORD.findall(text)
     return _WORD.findall(unicodedata.normalize("NFKC", text))
 
 
