@@ -54,17 +54,7 @@ class RowCache:
     def scan(self, keys: pl.Series, compute: Compute, keep: pl.Expr | None = None) -> pl.LazyFrame:
         """Like `rows`, for rows that are too many to hold at once. They wait in memory, compressed."""
         wanted = keys.to_list()
-        missing = set(wanted)
-        parts: dict[Path, bytes] = {}
-        remnants = []
-        for path, content in self._parts():
-            # After a crash two parts may hold one key, and then the first serves.
-            held = set(pl.read_parquet(content, columns=[KEY])[KEY].unique())
-            if held <= missing:
-                parts[path] = content
-            elif used := held & missing:
-                remnants.append(pl.read_parquet(content).filter(pl.col(KEY).is_in(used)))
-            missing -= held
+        parts, remnants, missing = self._look_up(set(wanted))
         absent = [key for key in dict.fromkeys(wanted) if key in missing]
         fresh = compute(absent) if absent else []
         unstored, waiting = (remnants, []) if self._add_only else ([], remnants)
@@ -77,17 +67,34 @@ class RowCache:
             if sum(each.estimated_size() for each in waiting) >= _PART_BYTES:
                 parts |= self._write(waiting)
                 waiting = []
-        if waiting and not self._add_only:
-            # Small parts join the new rows, so that edits do not leave ever more files.
-            for path in [path for path in parts if len(parts[path]) < _SMALL_FILE_BYTES]:
-                if (rows := pl.read_parquet(parts[path])).estimated_size() < _PART_BYTES / 4:
-                    waiting.append(rows)
-                    del parts[path]
-        parts |= self._write(waiting)
-        for path in set() if self._add_only else set(self._folder.glob("*.parquet")) - parts.keys():
-            path.unlink(missing_ok=True)
+        parts = parts | self._write(waiting) if self._add_only else self._replace_all_but(parts, waiting)
         stored = pl.scan_parquet(list(parts.values())) if parts else pl.LazyFrame(schema=self._schema)
         return pl.concat([stored, *(each.lazy() for each in unstored)])
+
+    def _look_up(self, missing: set[str]) -> tuple[dict[Path, bytes], list[pl.DataFrame], set[str]]:
+        """The parts that serve whole, the wanted rows of the others, and the keys that no part holds."""
+        intact, remnants = {}, []
+        for path, content in self._parts():
+            # After a crash two parts may hold one key, and then the first serves.
+            held = set(pl.read_parquet(content, columns=[KEY])[KEY].unique())
+            if held <= missing:
+                intact[path] = content
+            elif used := held & missing:
+                remnants.append(pl.read_parquet(content).filter(pl.col(KEY).is_in(used)))
+            missing -= held
+        return intact, remnants, missing
+
+    def _replace_all_but(self, intact: dict[Path, bytes], rows: list[pl.DataFrame]) -> dict[Path, bytes]:
+        # Small parts join the new rows, so that edits do not leave ever more files.
+        small = {}
+        for path in (path for path in intact if rows and len(intact[path]) < _SMALL_FILE_BYTES):
+            if (part := pl.read_parquet(intact[path])).estimated_size() < _PART_BYTES / 4:
+                small[path] = part
+        kept = {path: content for path, content in intact.items() if path not in small}
+        kept |= self._write([*rows, *small.values()])
+        for path in set(self._folder.glob("*.parquet")) - kept.keys():
+            path.unlink(missing_ok=True)
+        return kept
 
     def _parts(self) -> Iterator[tuple[Path, bytes]]:
         for path in sorted(self._folder.glob(f"{self._version}-*.parquet")):

@@ -178,6 +178,7 @@ class FrontPages:
         is_split = self.catalog.topics.height > _LONGEST_INDEX
         paths = dict(zip(groups, distinct_paths((f"index/{file_name(t)}", t) for t in groups), strict=True))
 
+        # A closure that calls itself would keep all the claims in memory until the next collection.
         lines = partial(self._lines, paths if is_split else {}, parts)
         roots = self._children[None]
         headed = [] if is_split else [topic for topic in roots if not topic["page"]]
